@@ -4,7 +4,7 @@
 
     <groupId>io.serac</groupId>
     <artifactId>serac</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
 
     <name>Serac</name>
     <description>A fast Trino connector for Apache Iceberg</description>
@@ -50,6 +50,10 @@
             <groupId>com.github.luben</groupId>
             <artifactId>zstd-jni</artifactId>
             <version>1.5.7-9</version>
+        </dependency>
+        <dependency>
+            <groupId>com.google.errorprone</groupId>
+            <artifactId>error_prone_annotations</artifactId>
         </dependency>
         <dependency>
             <groupId>com.google.guava</groupId>
