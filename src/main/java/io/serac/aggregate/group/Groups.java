@@ -11,7 +11,8 @@ public final class Groups {
     private final int count;
     private int @Nullable [] sizes;
 
-    Groups(int[] ids, int rows, int count) {
+    /** @param count one more than the greatest id so far */
+    public Groups(int[] ids, int rows, int count) {
         this.ids = ids;
         this.rows = rows;
         this.count = count;

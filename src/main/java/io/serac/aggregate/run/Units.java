@@ -3,6 +3,8 @@ package io.serac.aggregate.run;
 import static io.trino.spi.type.TypeUtils.isFloatingPointNaN;
 import static io.trino.spi.type.TypeUtils.readNativeValue;
 
+import io.serac.aggregate.state.CountingMeasure;
+import io.serac.aggregate.state.ExtremeMeasure;
 import io.serac.aggregate.state.Measure;
 import io.serac.aggregate.summary.Summary;
 import io.serac.aggregate.summary.SummaryLayout;
@@ -66,7 +68,7 @@ final class Units {
         Summary sample = known.select(new Selection(new int[] {known.size() - size() + unit}, 1));
         List<List<Vector>> states = new ArrayList<>(sample.states());
         for (int measure = 0; measure < states.size(); measure++) {
-            if (layout.measures().get(measure).isCount()) {
+            if (layout.measures().get(measure) instanceof CountingMeasure) {
                 long perRow = ((LongVector) states.get(measure).getFirst()).values()[0];
                 states.set(measure, List.of(new LongVector(new long[] {perRow * liveRows}, null, 1)));
             }
@@ -77,10 +79,10 @@ final class Units {
     /** Notes extremes that were found, for {@link #isBeaten}. */
     void learn(Summary summary) {
         for (int index = 0; index < best.length; index++) {
-            Measure measure = layout.measures().get(index);
+            ExtremeMeasure measure = extreme(index);
             for (int row = 0; row < summary.size(); row++) {
-                Object value = Vectors.nativeValue(summary.states().get(index).getFirst(), measure.stateType(), row);
-                if (value != null && !isFloatingPointNaN(measure.stateType(), value)) {
+                Object value = Vectors.nativeValue(summary.states().get(index).getFirst(), measure.type(), row);
+                if (value != null && !isFloatingPointNaN(measure.type(), value)) {
                     offer(index, value);
                 }
             }
@@ -90,8 +92,8 @@ final class Units {
     /** Whether every extreme already has a value that the unit's bounds cannot beat. */
     synchronized boolean isBeaten(int unit) {
         for (int index = 0; index < best.length; index++) {
-            Measure measure = layout.measures().get(index);
-            Object bound = readNativeValue(measure.stateType(), work.bounds().get(index), unit);
+            ExtremeMeasure measure = extreme(index);
+            Object bound = readNativeValue(measure.type(), work.bounds().get(index), unit);
             Object found = best[index];
             if (bound == null || found == null || measure.beats(bound, found)) {
                 return false;
@@ -102,9 +104,13 @@ final class Units {
 
     private synchronized void offer(int index, Object value) {
         Object found = best[index];
-        if (found == null || layout.measures().get(index).beats(value, found)) {
+        if (found == null || extreme(index).beats(value, found)) {
             best[index] = value;
         }
+    }
+
+    private ExtremeMeasure extreme(int index) {
+        return (ExtremeMeasure) layout.measures().get(index);
     }
 
     private static Summary decodeKnown(SummaryLayout layout, Work work) {
@@ -115,7 +121,9 @@ final class Units {
         }
         List<List<Vector>> states = new ArrayList<>();
         for (Measure measure : layout.measures()) {
-            Vector state = Vectors.fromBlock(work.known().get(keys.size() + states.size()), measure.stateType());
+            Vector state = Vectors.fromBlock(
+                    work.known().get(keys.size() + states.size()),
+                    measure.stateTypes().getFirst());
             states.add(List.of(Vectors.flatten(state)));
         }
         return new Summary(work.known().getFirst().getPositionCount(), keys, states);

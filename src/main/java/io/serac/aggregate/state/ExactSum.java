@@ -20,14 +20,16 @@ import org.jspecify.annotations.Nullable;
  * Sums integers or unscaled decimals without ever overflowing, so that only a final result can be out of range. A sum is
  * up to three signed digits in base 2<sup>64</sup>, lowest first; a digit that no group needs is not stored.
  */
-final class ExactSum implements Accumulator {
+public final class ExactSum implements Accumulator {
     private static final int DIGITS = 3;
 
     private final long[][] digits = new long[DIGITS][0];
-    private final Presence presence = new Presence();
+    private final NonNullGroups nonNull = new NonNullGroups();
+
+    ExactSum() {}
 
     /** The sum of a group that is not null. */
-    static BigInteger total(List<Vector> state, int group) {
+    public static BigInteger total(List<Vector> state, int group) {
         BigInteger total = BigInteger.ZERO;
         for (Vector digit : state.reversed()) {
             total = total.shiftLeft(Long.SIZE).add(BigInteger.valueOf(((LongVector) digit).values()[group]));
@@ -53,15 +55,15 @@ final class ExactSum implements Accumulator {
     }
 
     @Override
-    public void add(Groups groups, Vector values) {
-        digits[0] = Capacity.atLeast(digits[0], groups.count());
-        Vector flat = Vectors.flatten(values);
+    public void add(Groups groups, List<Vector> arguments) {
+        digits[0] = GroupArrays.atLeast(digits[0], groups.count());
+        Vector flat = Vectors.flatten(arguments.getFirst());
         if (flat instanceof BlockVector wide) {
             addWide(groups, wide.block());
             return;
         }
         LongVector longs = (LongVector) flat;
-        presence.add(groups, longs.valid());
+        nonNull.add(groups, longs.valid());
         if (longs.valid() != null) {
             addNullable(groups.ids(), longs);
         } else if (groups.count() == 1) {
@@ -73,7 +75,7 @@ final class ExactSum implements Accumulator {
 
     @Override
     public void merge(Groups groups, List<Vector> state) {
-        add(groups, state.getFirst());
+        add(groups, state.subList(0, 1));
         for (int digit = 1; digit < state.size(); digit++) {
             long[] parts = ((LongVector) state.get(digit)).values();
             for (int row = 0; row < groups.rows(); row++) {
@@ -85,7 +87,7 @@ final class ExactSum implements Accumulator {
     @Override
     public List<Vector> state(int groupCount) {
         List<Vector> state = new ArrayList<>(DIGITS);
-        state.add(new LongVector(Arrays.copyOf(digits[0], groupCount), presence.validity(groupCount), groupCount));
+        state.add(new LongVector(Arrays.copyOf(digits[0], groupCount), nonNull.validity(groupCount), groupCount));
         int used = digits[2].length > 0 ? 3 : digits[1].length > 0 ? 2 : 1;
         for (int digit = 1; digit < used; digit++) {
             state.add(new LongVector(Arrays.copyOf(digits[digit], groupCount), null, groupCount));
@@ -95,7 +97,7 @@ final class ExactSum implements Accumulator {
 
     @Override
     public long retainedBytes() {
-        return sizeOf(digits[0]) + sizeOf(digits[1]) + sizeOf(digits[2]) + presence.retainedBytes();
+        return sizeOf(digits[0]) + sizeOf(digits[1]) + sizeOf(digits[2]) + nonNull.retainedBytes();
     }
 
     /** Sums the halves of the values apart: neither can overflow, so the loop has no branch and uses SIMD. */
@@ -134,7 +136,7 @@ final class ExactSum implements Accumulator {
     }
 
     private void addWide(Groups groups, Block block) {
-        presence.add(groups, Validity.of(block));
+        nonNull.add(groups, Validity.of(block));
         Int128ArrayBlock values = (Int128ArrayBlock) block.getUnderlyingValueBlock();
         for (int row = 0; row < groups.rows(); row++) {
             int position = block.getUnderlyingValuePosition(row);
@@ -154,7 +156,7 @@ final class ExactSum implements Accumulator {
             return;
         }
         if (group >= digits[digit].length) {
-            digits[digit] = Capacity.atLeast(digits[digit], group + 1);
+            digits[digit] = GroupArrays.atLeast(digits[digit], group + 1);
         }
         long before = digits[digit][group];
         long after = before + value;

@@ -12,22 +12,23 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Sums doubles or reals in row order, in a double that starts at positive zero, as the engine does. */
-final class FloatingSum implements Accumulator {
+public final class FloatingSum implements Accumulator {
     private final boolean real;
-    private final Presence presence = new Presence();
+    private final NonNullGroups nonNull = new NonNullGroups();
     private double[] sums = new double[0];
 
     FloatingSum(Type type) {
         real = type.equals(REAL);
     }
 
-    static double total(List<Vector> state, int group) {
+    /** The sum of a group that is not null. */
+    public static double total(List<Vector> state, int group) {
         return Double.longBitsToDouble(((LongVector) state.getFirst()).values()[group]);
     }
 
     @Override
-    public void add(Groups groups, Vector values) {
-        add(groups, (LongVector) Vectors.flatten(values), real);
+    public void add(Groups groups, List<Vector> arguments) {
+        add(groups, (LongVector) Vectors.flatten(arguments.getFirst()), real);
     }
 
     @Override
@@ -39,19 +40,17 @@ final class FloatingSum implements Accumulator {
     public List<Vector> state(int groupCount) {
         long[] bits = new long[groupCount];
         Arrays.setAll(bits, group -> group < sums.length ? Double.doubleToRawLongBits(sums[group]) : 0);
-        return List.of(new LongVector(bits, presence.validity(groupCount), groupCount));
+        return List.of(new LongVector(bits, nonNull.validity(groupCount), groupCount));
     }
 
     @Override
     public long retainedBytes() {
-        return sizeOf(sums) + presence.retainedBytes();
+        return sizeOf(sums) + nonNull.retainedBytes();
     }
 
     private void add(Groups groups, LongVector vector, boolean realBits) {
-        if (sums.length < groups.count()) {
-            sums = Arrays.copyOf(sums, Math.max(groups.count(), sums.length * 2));
-        }
-        presence.add(groups, vector.valid());
+        sums = GroupArrays.atLeast(sums, groups.count());
+        nonNull.add(groups, vector.valid());
         long[] values = vector.values();
         if (groups.count() == 1 && vector.valid() == null) {
             double sum = sums[0];

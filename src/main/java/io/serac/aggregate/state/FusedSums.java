@@ -3,12 +3,10 @@ package io.serac.aggregate.state;
 import static java.util.Objects.requireNonNull;
 
 import io.serac.aggregate.group.Groups;
-import io.serac.aggregate.state.Measure.Kind;
 import io.serac.expression.Column;
 import io.serac.expression.Expression;
 import io.serac.expression.kernel.Evaluators;
 import io.serac.expression.kernel.Summation;
-import io.serac.expression.value.NativeValues;
 import io.serac.vector.Batch;
 import io.serac.vector.LongVector;
 import io.serac.vector.Vector;
@@ -27,16 +25,16 @@ public final class FusedSums {
 
     public FusedSums(List<Measure> measures, Evaluators evaluators) {
         arguments = measures.stream()
-                .filter(measure -> measure.kind() == Kind.SUM)
-                .flatMap(measure -> measure.argument().stream())
+                .filter(SumMeasure.class::isInstance)
+                .flatMap(measure -> measure.arguments().stream())
                 .toList();
         summation = arguments.stream().allMatch(Column.class::isInstance) ? null : evaluators.summation(arguments);
     }
 
     public boolean covers(Measure measure) {
         return summation != null
-                && (measure.kind() == Kind.SUM || measure.kind() == Kind.COUNT)
-                && measure.argument().map(arguments::contains).orElse(true);
+                && (measure instanceof SumMeasure || measure instanceof CountMeasure)
+                && arguments.containsAll(measure.arguments());
     }
 
     public void add(Batch batch, Groups groups) {
@@ -48,14 +46,16 @@ public final class FusedSums {
     /** The state of a measure that this {@link #covers}, as its accumulator would give it. */
     public List<Vector> state(Measure measure, int groupCount) {
         Summation sums = requireNonNull(summation);
-        int argument = measure.argument().map(arguments::indexOf).orElse(-1);
+        int argument = measure.arguments().isEmpty()
+                ? -1
+                : arguments.indexOf(measure.arguments().getFirst());
         long[] counts = new long[groupCount];
         Arrays.setAll(counts, group -> argument < 0 ? sums.rows(group) : sums.count(group, argument));
-        if (measure.kind() == Kind.COUNT) {
+        if (!(measure instanceof SumMeasure sum)) {
             return List.of(new LongVector(counts, null, groupCount));
         }
         long[] valid = nonZero(counts);
-        if (NativeValues.isFloatingPoint(measure.stateType())) {
+        if (sum.isFloatingPoint()) {
             long[] bits = new long[groupCount];
             Arrays.setAll(bits, group -> Double.doubleToRawLongBits(sums.doubleSum(group, argument)));
             return List.of(new LongVector(bits, valid, groupCount));

@@ -20,7 +20,7 @@ final class LongExtreme {
     private final boolean floating;
     // All ones for a maximum: the complement reverses the order.
     private final long direction;
-    private final Presence presence = new Presence();
+    private final NonNullGroups nonNull = new NonNullGroups();
     private long[] ranks = new long[0];
 
     LongExtreme(Type type, boolean maximum) {
@@ -31,7 +31,7 @@ final class LongExtreme {
 
     void add(Groups groups, LongVector vector) {
         grow(groups.count());
-        presence.add(groups, vector.valid());
+        nonNull.add(groups, vector.valid());
         long[] values = vector.values();
         int[] ids = groups.ids();
         int rows = groups.rows();
@@ -56,18 +56,18 @@ final class LongExtreme {
 
     /** Notes groups that a batch made without giving them a value here. */
     void skip(Groups groups) {
-        presence.add(groups, new long[Math.ceilDiv(groups.rows(), Long.SIZE)]);
+        nonNull.add(groups, new long[Math.ceilDiv(groups.rows(), Long.SIZE)]);
     }
 
     LongVector values(int groupCount) {
         grow(groupCount);
         long[] values = new long[groupCount];
         Arrays.setAll(values, group -> value(ranks[group]));
-        return new LongVector(values, presence.validity(groupCount), groupCount);
+        return new LongVector(values, nonNull.validity(groupCount), groupCount);
     }
 
     long retainedBytes() {
-        return sizeOf(ranks) + presence.retainedBytes();
+        return sizeOf(ranks) + nonNull.retainedBytes();
     }
 
     private void offer(int group, long rank) {
@@ -78,7 +78,7 @@ final class LongExtreme {
 
     private void grow(int groupCount) {
         int before = ranks.length;
-        ranks = Capacity.atLeast(ranks, groupCount);
+        ranks = GroupArrays.atLeast(ranks, groupCount);
         Arrays.fill(ranks, before, ranks.length, WORST);
     }
 

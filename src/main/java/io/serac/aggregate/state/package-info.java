@@ -1,4 +1,4 @@
-/** The running counts, sums and extremes of groups. */
+/** The running states of groups, and the measures that several aggregate functions share. */
 @NullMarked
 package io.serac.aggregate.state;
 

@@ -1,10 +1,10 @@
 package io.serac.aggregate.summary;
 
+import io.serac.aggregate.function.AggregateDefinitions;
 import io.serac.aggregate.group.Grouper;
 import io.serac.aggregate.group.Groups;
 import io.serac.aggregate.state.Accumulator;
 import io.serac.aggregate.state.Measure;
-import io.serac.aggregate.state.Results;
 import io.serac.plan.AggregateCall;
 import io.serac.plan.Aggregation;
 import io.serac.vector.Vector;
@@ -53,8 +53,9 @@ public final class Output {
                     accumulators.get(measure).merge(groups, merged.states().get(measure));
                 } else {
                     int key = layout.keys()
-                            .indexOf(rolledUp.measures().get(measure).argument().orElseThrow());
-                    accumulators.get(measure).add(groups, merged.keys().get(key));
+                            .indexOf(
+                                    rolledUp.measures().get(measure).arguments().getFirst());
+                    accumulators.get(measure).add(groups, List.of(merged.keys().get(key)));
                 }
             }
         }
@@ -76,10 +77,10 @@ public final class Output {
         }
         AggregateCall call = aggregation.calls().get(column - keyCount);
         List<Measure> measures = rolledUp.measures();
-        List<List<Vector>> states = Measure.of(call).stream()
+        List<List<Vector>> states = AggregateDefinitions.measures(call).stream()
                 .map(measure -> call.distinct() ? measures.lastIndexOf(measure) : measures.indexOf(measure))
                 .map(summary.states()::get)
                 .toList();
-        return Results.finish(call, states);
+        return AggregateDefinitions.of(call).finish(call, states);
     }
 }

@@ -1,7 +1,5 @@
 package io.serac.aggregate.summary;
 
-import static io.trino.spi.type.BooleanType.BOOLEAN;
-
 import io.serac.aggregate.group.Grouper;
 import io.serac.aggregate.group.Groups;
 import io.serac.aggregate.state.Accumulator;
@@ -10,20 +8,14 @@ import io.serac.aggregate.state.Measure;
 import io.serac.expression.kernel.Evaluators;
 import io.serac.expression.kernel.Projection;
 import io.serac.vector.Batch;
-import io.serac.vector.ConstantVector;
 import io.serac.vector.Vector;
-import io.serac.vector.Vectors;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 
 /** Makes the summary of one unit's rows. */
 public final class Summarizer {
-    // What count(*) counts.
-    private static final ConstantVector NOT_NULL = Vectors.constant(BOOLEAN, true, 1);
-
     private final SummaryLayout layout;
     private final List<Projection> keys;
     private final Grouper grouper;
@@ -31,7 +23,7 @@ public final class Summarizer {
     private final Map<Measure, Input> inputs = new LinkedHashMap<>();
     private boolean empty = true;
 
-    private record Input(Function<Batch, Vector> argument, Accumulator accumulator) {}
+    private record Input(List<Projection> arguments, Accumulator accumulator) {}
 
     public Summarizer(SummaryLayout layout, Evaluators evaluators) {
         this.layout = layout;
@@ -40,10 +32,9 @@ public final class Summarizer {
         fused = new FusedSums(layout.measures(), evaluators);
         for (Measure measure : layout.measures()) {
             if (!fused.covers(measure)) {
-                Function<Batch, Vector> argument = measure.argument().isPresent()
-                        ? evaluators.projection(measure.argument().get())::evaluate
-                        : batch -> NOT_NULL.withSize(batch.size());
-                inputs.put(measure, new Input(argument, measure.newAccumulator()));
+                List<Projection> arguments =
+                        measure.arguments().stream().map(evaluators::projection).toList();
+                inputs.put(measure, new Input(arguments, measure.newAccumulator()));
             }
         }
     }
@@ -57,14 +48,10 @@ public final class Summarizer {
             return;
         }
         empty = false;
-        List<Vector> keyValues = new ArrayList<>(keys.size());
-        for (Projection key : keys) {
-            keyValues.add(key.evaluate(batch));
-        }
-        Groups groups = grouper.group(keyValues, batch.size());
+        Groups groups = grouper.group(evaluate(keys, batch), batch.size());
         fused.add(batch, groups);
         for (Input input : inputs.values()) {
-            input.accumulator().add(groups, input.argument().apply(batch));
+            input.accumulator().add(groups, evaluate(input.arguments(), batch));
         }
     }
 
@@ -90,5 +77,13 @@ public final class Summarizer {
             bytes += input.accumulator().retainedBytes();
         }
         return bytes;
+    }
+
+    private static List<Vector> evaluate(List<Projection> projections, Batch batch) {
+        List<Vector> values = new ArrayList<>(projections.size());
+        for (Projection projection : projections) {
+            values.add(projection.evaluate(batch));
+        }
+        return values;
     }
 }

@@ -1,5 +1,7 @@
 package io.serac.aggregate.summary;
 
+import io.serac.aggregate.function.AggregateDefinitions;
+import io.serac.aggregate.state.ExtremeMeasure;
 import io.serac.aggregate.state.Measure;
 import io.serac.expression.Expression;
 import io.serac.expression.Expressions;
@@ -22,7 +24,7 @@ public record SummaryLayout(List<Expression> keys, List<Measure> measures) {
     public static SummaryLayout of(Aggregation aggregation) {
         Stream<Expression> distinctArguments = aggregation.calls().stream()
                 .filter(AggregateCall::distinct)
-                .flatMap(call -> call.argument().stream())
+                .flatMap(call -> call.arguments().stream())
                 .distinct()
                 .filter(argument -> !aggregation.keys().contains(argument));
         return new SummaryLayout(
@@ -32,7 +34,7 @@ public record SummaryLayout(List<Expression> keys, List<Measure> measures) {
     static List<Measure> measures(Aggregation aggregation, boolean distinct) {
         return aggregation.calls().stream()
                 .filter(call -> call.distinct() == distinct)
-                .flatMap(call -> Measure.of(call).stream())
+                .flatMap(call -> AggregateDefinitions.measures(call).stream())
                 .distinct()
                 .toList();
     }
@@ -42,13 +44,13 @@ public record SummaryLayout(List<Expression> keys, List<Measure> measures) {
     }
 
     public Set<Integer> fieldIds() {
-        return Stream.concat(keys.stream(), measures.stream().flatMap(measure -> measure.argument().stream()))
+        return Stream.concat(keys.stream(), measures.stream().flatMap(measure -> measure.arguments().stream()))
                 .flatMap(expression -> Expressions.fieldIds(expression).stream())
                 .collect(Collectors.toUnmodifiableSet());
     }
 
     /** Whether the answer is one row of minimums and maximums, to which most files add nothing. */
     public boolean isGlobalExtremes() {
-        return keys.isEmpty() && measures.stream().allMatch(Measure::isExtreme);
+        return keys.isEmpty() && measures.stream().allMatch(ExtremeMeasure.class::isInstance);
     }
 }

@@ -1,5 +1,6 @@
 package io.serac.aggregate.work;
 
+import io.serac.aggregate.state.ExpressionBounds;
 import io.serac.expression.Expression;
 import io.serac.plan.PlannedRows;
 import io.serac.type.ValueRange;
@@ -10,18 +11,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the one group that all rows of a file or manifest belong to. */
 final class ConstantKeys {
-    private final List<Bounded> keys;
+    private final List<ExpressionBounds> keys;
 
     ConstantKeys(List<Expression> keys) {
-        this.keys = keys.stream().map(Bounded::new).toList();
+        this.keys = keys.stream().map(ExpressionBounds::new).toList();
     }
 
     /** The keys as native values in a new list, or empty if metadata does not prove each of them constant. */
     Optional<List<@Nullable Object>> of(PlannedRows rows) {
         List<@Nullable Object> values = new ArrayList<>(keys.size());
-        for (Bounded key : keys) {
+        for (ExpressionBounds key : keys) {
             ValueRange range = key.range(rows);
-            if (!Bounded.isConstant(range)) {
+            if (!ExpressionBounds.isConstant(range)) {
                 return Optional.empty();
             }
             values.add(range.mayBeNonNull() ? range.low() : null);

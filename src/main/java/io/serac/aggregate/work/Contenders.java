@@ -1,6 +1,7 @@
 package io.serac.aggregate.work;
 
-import io.serac.aggregate.state.Measure;
+import io.serac.aggregate.state.ExpressionBounds;
+import io.serac.aggregate.state.ExtremeMeasure;
 import io.serac.plan.PlannedRows;
 import io.serac.type.ValueRange;
 import java.util.HashMap;
@@ -14,15 +15,23 @@ import org.jspecify.annotations.Nullable;
  * for values.
  */
 final class Contenders {
-    private final Measure measure;
-    private final Bounded argument;
+    private final ExtremeMeasure measure;
+    private final ExpressionBounds argument;
     private final Map<List<@Nullable Object>, Witness> witnesses = new HashMap<>();
 
     private record Witness(PlannedRows file, Object worstCase) {}
 
-    Contenders(Measure measure) {
+    Contenders(ExtremeMeasure measure) {
         this.measure = measure;
-        argument = new Bounded(measure.argument().orElseThrow());
+        argument = new ExpressionBounds(measure.argument());
+    }
+
+    ExtremeMeasure measure() {
+        return measure;
+    }
+
+    ValueRange range(PlannedRows file) {
+        return argument.range(file);
     }
 
     void observe(List<@Nullable Object> group, PlannedRows file) {
@@ -30,7 +39,7 @@ final class Contenders {
             return;
         }
         ValueRange range = argument.range(file);
-        Object worstCase = measure.kind() == Measure.Kind.MIN ? range.high() : range.low();
+        Object worstCase = measure.worstCase(range);
         if (worstCase == null || range.mayBeNaN()) {
             return;
         }
@@ -62,6 +71,6 @@ final class Contenders {
         if (range.mayBeNaN()) {
             return null;
         }
-        return measure.kind() == Measure.Kind.MIN ? range.low() : range.high();
+        return measure.bestCase(range);
     }
 }

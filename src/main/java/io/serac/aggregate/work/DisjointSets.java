@@ -1,5 +1,6 @@
 package io.serac.aggregate.work;
 
+import io.serac.aggregate.state.ExpressionBounds;
 import io.serac.expression.Expression;
 import io.serac.expression.value.NativeValues;
 import io.serac.plan.PlannedFile;
@@ -19,7 +20,7 @@ final class DisjointSets {
 
     /** The finest sets between which the ranges of the key do not overlap. */
     static List<FileSet> byKey(Expression key, List<PlannedFile> files) {
-        Bounded bounded = new Bounded(key);
+        ExpressionBounds bounded = new ExpressionBounds(key);
         List<Span> spans = new ArrayList<>();
         // Null is one more value, which ties together all sets that may have it.
         List<PlannedFile> withNull = new ArrayList<>();

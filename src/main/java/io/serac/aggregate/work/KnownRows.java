@@ -1,5 +1,6 @@
 package io.serac.aggregate.work;
 
+import io.serac.aggregate.state.CountingMeasure;
 import io.serac.aggregate.state.Measure;
 import io.serac.aggregate.summary.SummaryLayout;
 import io.trino.spi.block.Block;
@@ -58,9 +59,9 @@ final class KnownRows {
             int column = blocks.size();
             int index = column - layout.keys().size();
             blocks.add(toBlock(
-                    measure.stateType(),
+                    measure.stateTypes().getFirst(),
                     rows,
-                    measure.isCount()
+                    measure instanceof CountingMeasure
                             ? row -> row.counts()[index]
                             : row -> row.values().get(column)));
         }

@@ -1,35 +1,42 @@
 package io.serac.aggregate.work;
 
+import static java.util.Objects.requireNonNull;
+
+import io.serac.aggregate.state.CountingMeasure;
+import io.serac.aggregate.state.ExpressionBounds;
+import io.serac.aggregate.state.ExtremeMeasure;
 import io.serac.aggregate.state.Measure;
 import io.serac.aggregate.summary.SummaryLayout;
 import io.serac.plan.PlannedRows;
 import io.serac.type.ValueRange;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Computes what a file, or a whole manifest, adds to an aggregation, where its metadata is enough for that. */
 final class MetadataAnswers {
     private final List<Measure> measures;
-    private final boolean hasSum;
+    private final boolean answerable;
     private final ConstantKeys keys;
-    private final List<Optional<Bounded>> arguments;
+    private final Map<Integer, Function<PlannedRows, OptionalLong>> counters = new HashMap<>();
     private final Map<Integer, Contenders> contenders = new LinkedHashMap<>();
 
     MetadataAnswers(SummaryLayout layout) {
         measures = layout.measures();
-        hasSum = measures.stream().anyMatch(measure -> measure.kind() == Measure.Kind.SUM);
         keys = new ConstantKeys(layout.keys());
-        arguments = measures.stream()
-                .map(measure -> measure.argument().map(Bounded::new))
-                .toList();
-        for (int index = 0; index < measures.size(); index++) {
-            if (measures.get(index).isExtreme() && !hasSum) {
-                contenders.put(index, new Contenders(measures.get(index)));
+        answerable = measures.stream()
+                .allMatch(measure -> measure instanceof CountingMeasure || measure instanceof ExtremeMeasure);
+        for (int index = 0; answerable && index < measures.size(); index++) {
+            if (measures.get(index) instanceof ExtremeMeasure extreme) {
+                contenders.put(index, new Contenders(extreme));
+            } else if (measures.get(index) instanceof CountingMeasure count) {
+                counters.put(index, count.newMetadataCounter());
             }
         }
     }
@@ -60,7 +67,7 @@ final class MetadataAnswers {
 
     /** What all the rows add or, if some may be deleted, what any one of them adds. */
     Optional<KnownRows.Row> answer(PlannedRows rows) {
-        if (hasSum || !rows.residual().isEmpty()) {
+        if (!answerable || !rows.residual().isEmpty()) {
             return Optional.empty();
         }
         List<@Nullable Object> group = keys.of(rows).orElse(null);
@@ -82,8 +89,8 @@ final class MetadataAnswers {
             } else if (extreme.isBeaten(group, rows)) {
                 values.add(null);
             } else {
-                ValueRange range = arguments.get(index).orElseThrow().range(rows);
-                if (!Bounded.isConstant(range)) {
+                ValueRange range = extreme.range(rows);
+                if (!ExpressionBounds.isConstant(range)) {
                     return Optional.empty();
                 }
                 values.add(range.mayBeNonNull() ? range.low() : null);
@@ -93,25 +100,10 @@ final class MetadataAnswers {
     }
 
     private OptionalLong count(int index, PlannedRows rows) {
-        OptionalLong count = countWithDeleted(index, rows);
+        OptionalLong count = requireNonNull(counters.get(index)).apply(rows);
         if (!rows.hasDeletes() || count.isEmpty() || count.getAsLong() == 0) {
             return count;
         }
         return count.getAsLong() == rows.recordCount() ? OptionalLong.of(1) : OptionalLong.empty();
-    }
-
-    private OptionalLong countWithDeleted(int index, PlannedRows rows) {
-        Bounded argument = arguments.get(index).orElse(null);
-        if (argument == null) {
-            return OptionalLong.of(rows.recordCount());
-        }
-        if (measures.get(index).kind() == Measure.Kind.COUNT) {
-            return argument.valueCount(rows);
-        }
-        return switch (argument.test(rows)) {
-            case ALL -> OptionalLong.of(rows.recordCount());
-            case NONE -> OptionalLong.of(0);
-            case SOME -> OptionalLong.empty();
-        };
     }
 }

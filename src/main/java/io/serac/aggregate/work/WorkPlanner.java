@@ -5,7 +5,6 @@ import static io.serac.metrics.Counter.FILES_SKIPPED_BY_EXTREMES;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.nullsFirst;
 
-import io.serac.aggregate.state.Measure;
 import io.serac.aggregate.summary.SummaryLayout;
 import io.serac.manifest.DeleteFileEntry.Kind;
 import io.serac.metrics.Counters;
@@ -100,10 +99,9 @@ public final class WorkPlanner {
         if (layout.isGlobalExtremes()) {
             List<Contenders> contenders = answers.contenders();
             pieces = mostPromisingFirst(pieces, contenders);
-            for (int index = 0; index < contenders.size(); index++) {
-                Contenders extreme = contenders.get(index);
-                bounds.add(KnownRows.toBlock(
-                        layout.measures().get(index).stateType(), pieces, piece -> extreme.bestCase(piece.file())));
+            for (Contenders extreme : contenders) {
+                bounds.add(
+                        KnownRows.toBlock(extreme.measure().type(), pieces, piece -> extreme.bestCase(piece.file())));
             }
         }
         return new Work(
@@ -142,13 +140,13 @@ public final class WorkPlanner {
         record Ranked(int piece, @Nullable Object bestCase) {}
 
         List<List<Ranked>> rankings = new ArrayList<>();
-        for (int index = 0; index < contenders.size(); index++) {
-            Measure measure = layout.measures().get(index);
+        for (Contenders extreme : contenders) {
             List<Ranked> ranking = new ArrayList<>();
             for (Piece piece : pieces) {
-                ranking.add(new Ranked(ranking.size(), contenders.get(index).bestCase(piece.file())));
+                ranking.add(new Ranked(ranking.size(), extreme.bestCase(piece.file())));
             }
-            Comparator<@Nullable Object> unknownThenBest = nullsFirst(measure.bestFirst());
+            Comparator<@Nullable Object> unknownThenBest =
+                    nullsFirst(extreme.measure().bestFirst());
             ranking.sort((left, right) -> unknownThenBest.compare(left.bestCase(), right.bestCase()));
             rankings.add(ranking);
         }

@@ -58,7 +58,7 @@ public final class AggregationPushdown {
                 .distinct()
                 .toList();
         List<AggregateCall> calls = aggregates.stream()
-                .flatMap(aggregate -> Calls.translate(aggregate, assignments).stream())
+                .flatMap(aggregate -> OfferedAggregates.translate(aggregate, assignments).stream())
                 .toList();
         if (calls.size() < aggregates.size()) {
             declines.add(session, handle, DeclineReason.UNSUPPORTED_FUNCTION);
@@ -83,13 +83,13 @@ public final class AggregationPushdown {
         if (spec.limit().isPresent() || spec.topN().isPresent()) {
             return Optional.of(DeclineReason.LIMITED_INPUT);
         }
-        if (!aggregation.calls().stream().allMatch(Calls::hasSupportedType)
-                || !aggregation.keys().stream().map(Expression::type).allMatch(Calls::isKeyType)) {
+        if (!aggregation.calls().stream().allMatch(OfferedAggregates::hasSupportedType)
+                || !aggregation.keys().stream().map(Expression::type).allMatch(OfferedAggregates::isKeyType)) {
             return Optional.of(DeclineReason.UNSUPPORTED_TYPE);
         }
         if (aggregation.calls().stream()
                         .filter(AggregateCall::distinct)
-                        .map(AggregateCall::argument)
+                        .map(AggregateCall::arguments)
                         .distinct()
                         .count()
                 > 1) {
@@ -141,7 +141,7 @@ public final class AggregationPushdown {
         }
         List<ConnectorExpression> projections = new ArrayList<>();
         for (AggregateCall call : aggregation.calls()) {
-            String name = "$" + call.function().sqlName() + "_" + outputs.size();
+            String name = "$" + call.function() + "_" + outputs.size();
             outputs.add(new SeracColumnHandle(name, new Column(outputs.size(), call.type())));
             projections.add(new Variable(name, call.type()));
         }

@@ -38,7 +38,7 @@ class TestExactSum {
                     long[] keys =
                             random.longs(1 + random.nextInt(60), 0, groupCount).toArray();
                     Groups groups = partGrouper.group(List.of(new LongVector(keys, null, keys.length)), keys.length);
-                    sum.add(groups, randomValues(random, keys, expected));
+                    sum.add(groups, List.of(randomValues(random, keys, expected)));
                 }
                 merged.merge(grouper.group(partGrouper.keys(), partGrouper.size()), sum.state(partGrouper.size()));
             }

@@ -11,15 +11,15 @@ import org.jspecify.annotations.Nullable;
  * Which groups have had a value that is not null. Every new group has a row in the batch that creates it, so while no
  * group is without a value, a batch without nulls needs no work per row.
  */
-final class Presence {
+final class NonNullGroups {
+    static final int BYTES_PER_GROUP = 1;
+
     private boolean[] present = new boolean[0];
     private int known;
     private int missing;
 
     void add(Groups groups, long @Nullable [] valid) {
-        if (present.length < groups.count()) {
-            present = Arrays.copyOf(present, Math.max(groups.count(), present.length * 2));
-        }
+        present = GroupArrays.atLeast(present, groups.count());
         if (valid == null && missing == 0) {
             Arrays.fill(present, known, groups.count(), true);
         } else {

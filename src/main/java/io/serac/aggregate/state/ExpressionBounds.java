@@ -1,4 +1,4 @@
-package io.serac.aggregate.work;
+package io.serac.aggregate.state;
 
 import io.serac.expression.Column;
 import io.serac.expression.Expression;
@@ -9,28 +9,31 @@ import io.serac.type.Ranges;
 import io.serac.type.ValueRange;
 import java.util.OptionalLong;
 
-/** What metadata says of one key or argument. Where it may fail, nothing is known, so that reading raises the error. */
-final class Bounded {
+/**
+ * What metadata says of one key or argument. Nothing is known where the expression may fail, so that the file is read
+ * and raises the error.
+ */
+public final class ExpressionBounds {
     private final Expression expression;
     private final RangeEvaluator evaluator;
 
-    Bounded(Expression expression) {
+    public ExpressionBounds(Expression expression) {
         this.expression = expression;
         evaluator = RangeEvaluator.of(expression);
     }
 
-    ValueRange range(PlannedRows rows) {
+    public ValueRange range(PlannedRows rows) {
         Ranges ranges = rows.ranges();
         return evaluator.mayFail(ranges) ? ValueRange.UNKNOWN : evaluator.range(ranges);
     }
 
-    Verdict test(PlannedRows rows) {
+    public Verdict test(PlannedRows rows) {
         Ranges ranges = rows.ranges();
         return evaluator.mayFail(ranges) ? Verdict.SOME : evaluator.test(ranges);
     }
 
     /** How many rows have a value, deleted ones included. */
-    OptionalLong valueCount(PlannedRows rows) {
+    public OptionalLong valueCount(PlannedRows rows) {
         ValueRange range = range(rows);
         if (!range.mayBeNonNull()) {
             return OptionalLong.of(0);
@@ -44,7 +47,7 @@ final class Bounded {
     }
 
     /** Whether every row is null, or every row is the range's low end. */
-    static boolean isConstant(ValueRange range) {
+    public static boolean isConstant(ValueRange range) {
         Object low = range.low();
         // The bounds of a floating-point zero differ in sign, so a zero is never taken for its twin.
         return !range.mayBeNonNull()
