@@ -63,7 +63,7 @@ services:
     image: trinodb/trino:483
     command: [trino, --server, "http://coordinator:8080", --catalog, serac, --file, /load.sql]
     volumes:
-      - ./src/test/resources/io/serac/tool/demo/load.sql:/load.sql:ro
+      - ./etc/demo/load.sql:/load.sql:ro
     depends_on:
       coordinator:
         condition: service_healthy

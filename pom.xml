@@ -238,11 +238,23 @@
             <scope>provided</scope>
         </dependency>
 
+        <!-- The server, which only the planner extension may use -->
+        <dependency>
+            <groupId>io.trino</groupId>
+            <artifactId>trino-main</artifactId>
+            <scope>provided</scope>
+        </dependency>
+
         <!-- Tests, and the server, peers and data of bin/serac -->
         <dependency>
             <groupId>com.tngtech.archunit</groupId>
             <artifactId>archunit</artifactId>
             <version>1.5.1</version>
+            <scope>test</scope>
+        </dependency>
+        <dependency>
+            <groupId>info.picocli</groupId>
+            <artifactId>picocli</artifactId>
             <scope>test</scope>
         </dependency>
         <dependency>
@@ -264,11 +276,6 @@
         <dependency>
             <groupId>io.trino</groupId>
             <artifactId>trino-jdbc</artifactId>
-            <scope>test</scope>
-        </dependency>
-        <dependency>
-            <groupId>io.trino</groupId>
-            <artifactId>trino-main</artifactId>
             <scope>test</scope>
         </dependency>
         <dependency>
@@ -355,6 +362,12 @@
             <version>${jmh.version}</version>
             <scope>test</scope>
         </dependency>
+        <dependency>
+            <groupId>org.seleniumhq.selenium</groupId>
+            <artifactId>selenium-chrome-driver</artifactId>
+            <version>4.53.0</version>
+            <scope>test</scope>
+        </dependency>
     </dependencies>
 
     <build>
@@ -406,6 +419,29 @@
                     </execution>
                 </executions>
             </plugin>
+            <!-- The tools behind bin/serac need the class path of the tests, and so stay out of every jar. -->
+            <plugin>
+                <groupId>org.codehaus.mojo</groupId>
+                <artifactId>build-helper-maven-plugin</artifactId>
+                <version>3.6.1</version>
+                <executions>
+                    <execution>
+                        <phase>generate-test-sources</phase>
+                        <goals>
+                            <goal>add-test-source</goal>
+                            <goal>add-test-resource</goal>
+                        </goals>
+                        <configuration>
+                            <sources>src/tools/java</sources>
+                            <resources>
+                                <resource>
+                                    <directory>src/tools/resources</directory>
+                                </resource>
+                            </resources>
+                        </configuration>
+                    </execution>
+                </executions>
+            </plugin>
             <plugin>
                 <artifactId>maven-resources-plugin</artifactId>
                 <version>3.5.0</version>
@@ -423,8 +459,13 @@
                 <executions>
                     <execution>
                         <id>default-testCompile</id>
+                        <!-- The checks of the profile lint do not apply to tests. -->
                         <configuration>
-                            <annotationProcessorPaths>
+                            <compilerArgs combine.self="override">
+                                <arg>--add-modules=jdk.incubator.vector</arg>
+                                <arg>-Xlint:-incubating</arg>
+                            </compilerArgs>
+                            <annotationProcessorPaths combine.self="override">
                                 <path>
                                     <groupId>org.openjdk.jmh</groupId>
                                     <artifactId>jmh-generator-annprocess</artifactId>
@@ -571,6 +612,7 @@
                 <version>3.12.0</version>
                 <configuration>
                     <java>
+                        <includes>src/*/java/**/*.java</includes>
                         <palantirJavaFormat>
                             <version>2.100.0</version>
                         </palantirJavaFormat>
@@ -604,7 +646,7 @@
                         <version>3.6.0</version>
                         <configuration>
                             <configLocation>.mvn/checkstyle.xml</configLocation>
-                            <sourceDirectories>src/main/java,src/test/java</sourceDirectories>
+                            <sourceDirectories>src/main/java,src/tools/java,src/test/java</sourceDirectories>
                             <includeResources>false</includeResources>
                             <includeTestResources>false</includeTestResources>
                         </configuration>
@@ -647,31 +689,40 @@
                     </plugin>
                     <plugin>
                         <artifactId>maven-compiler-plugin</artifactId>
+                        <configuration>
+                            <compilerArgs combine.self="override">
+                                <arg>--add-modules=jdk.incubator.vector</arg>
+                                <arg>-Werror</arg>
+                                <arg>-Xlint:all,-incubating,-processing,-path,-classfile,-serial,-options</arg>
+                                <arg>-XDcompilePolicy=simple</arg>
+                                <arg>--should-stop=ifError=FLOW</arg>
+                                <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
+                                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.serac -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF -Xep:ImmutableEnumChecker:OFF -Xep:OperatorPrecedence:OFF -Xep:AddNullMarkedToPackageInfo:OFF</arg>
+                            </compilerArgs>
+                            <annotationProcessorPaths>
+                                <path>
+                                    <groupId>com.google.errorprone</groupId>
+                                    <artifactId>error_prone_core</artifactId>
+                                    <version>2.50.0</version>
+                                </path>
+                                <path>
+                                    <groupId>com.uber.nullaway</groupId>
+                                    <artifactId>nullaway</artifactId>
+                                    <version>0.13.8</version>
+                                </path>
+                            </annotationProcessorPaths>
+                        </configuration>
                         <executions>
+                            <!-- The tools alone, under the same checks as the plugin. -->
                             <execution>
-                                <id>default-compile</id>
+                                <id>check-tools</id>
+                                <phase>process-test-resources</phase>
+                                <goals>
+                                    <goal>testCompile</goal>
+                                </goals>
                                 <configuration>
-                                    <compilerArgs combine.self="override">
-                                        <arg>--add-modules=jdk.incubator.vector</arg>
-                                        <arg>-Werror</arg>
-                                        <arg>-Xlint:all,-incubating,-processing,-path,-classfile,-serial,-options</arg>
-                                        <arg>-XDcompilePolicy=simple</arg>
-                                        <arg>--should-stop=ifError=FLOW</arg>
-                                        <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
-                                        <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.serac -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF -Xep:ImmutableEnumChecker:OFF -Xep:OperatorPrecedence:OFF -Xep:AddNullMarkedToPackageInfo:OFF</arg>
-                                    </compilerArgs>
-                                    <annotationProcessorPaths>
-                                        <path>
-                                            <groupId>com.google.errorprone</groupId>
-                                            <artifactId>error_prone_core</artifactId>
-                                            <version>2.50.0</version>
-                                        </path>
-                                        <path>
-                                            <groupId>com.uber.nullaway</groupId>
-                                            <artifactId>nullaway</artifactId>
-                                            <version>0.13.8</version>
-                                        </path>
-                                    </annotationProcessorPaths>
+                                    <compileSourceRoots>${project.basedir}/src/tools/java</compileSourceRoots>
+                                    <outputDirectory>${project.build.directory}/tools/checked</outputDirectory>
                                 </configuration>
                             </execution>
                         </executions>

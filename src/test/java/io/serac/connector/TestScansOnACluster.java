@@ -7,6 +7,7 @@ import static io.serac.metrics.Counter.ROWS_SKIPPED_BY_FILTER;
 import static io.serac.metrics.Counter.ROWS_SKIPPED_BY_RUNTIME_FILTER;
 import static io.serac.metrics.Counter.ROWS_SKIPPED_BY_TOP_N;
 import static io.serac.metrics.Counter.STORAGE_REQUESTS;
+import static io.serac.testing.FinishedQueries.finalInfo;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -193,11 +194,8 @@ class TestScansOnACluster extends AbstractTestQueryFramework {
     void eventListenersLearnTheSnapshot() {
         QueryRunner.MaterializedResultWithPlan result =
                 getQueryRunner().executeWithPlan(getSession(), "SELECT max(id) FROM facts");
-        InputInfo info = (InputInfo) Iterables.getOnlyElement(getQueryRunner()
-                        .getCoordinator()
-                        .getQueryManager()
-                        .getFullQueryInfo(result.queryId())
-                        .getInputs())
+        InputInfo info = (InputInfo) Iterables.getOnlyElement(
+                        finalInfo(getQueryRunner(), result.queryId()).getInputs())
                 .connectorInfo()
                 .orElseThrow();
         assertThat(info.snapshotId()).contains((Long) computeScalar("SELECT snapshot_id FROM \"facts$refs\""));

@@ -1,12 +1,7 @@
 package io.serac.testing;
 
-import static io.trino.testing.assertions.Assert.assertEventually;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import io.airlift.units.Duration;
 import io.serac.metrics.Counter;
 import io.trino.Session;
-import io.trino.execution.QueryInfo;
 import io.trino.execution.QueryStats;
 import io.trino.operator.OperatorStats;
 import io.trino.spi.metrics.Count;
@@ -14,7 +9,6 @@ import io.trino.spi.metrics.Metrics;
 import io.trino.testing.MaterializedResult;
 import io.trino.testing.QueryRunner;
 import io.trino.testing.QueryRunner.MaterializedResultWithPlan;
-import java.util.function.Supplier;
 
 /** A query's result, and the counters that its planning and its scans reported. */
 public record QueryCounters(MaterializedResult result, Metrics metrics) {
@@ -24,14 +18,7 @@ public record QueryCounters(MaterializedResult result, Metrics metrics) {
 
     public static QueryCounters run(QueryRunner runner, Session session, String sql) {
         MaterializedResultWithPlan executed = runner.executeWithPlan(session, sql);
-        Supplier<QueryInfo> info =
-                () -> runner.getCoordinator().getQueryManager().getFullQueryInfo(executed.queryId());
-        // A task's last counters may reach the coordinator after the client has the result.
-        assertEventually(
-                Duration.valueOf("30s"),
-                Duration.valueOf("5ms"),
-                () -> assertThat(info.get().isFinalQueryInfo()).isTrue());
-        QueryStats stats = info.get().getQueryStats();
+        QueryStats stats = FinishedQueries.finalInfo(runner, executed.queryId()).getQueryStats();
         Metrics metrics = stats.getOperatorSummaries().stream()
                 .map(OperatorStats::getConnectorMetrics)
                 .reduce(Metrics.EMPTY, Metrics::mergeWith);

@@ -46,10 +46,17 @@ final class TestSeracScript {
         assertFails("unknown command 'strat'; see bin/serac --help", "strat");
         assertFails("no server is running; start one with bin/serac start", "sql", "--execute", "SELECT 1");
         assertFails("the warehouse 'no such folder' is not a folder", "start", "--warehouse", "no such folder");
+        assertFails("a path cannot be empty", "start", "--warehouse", "");
+        assertFails("--writable needs --warehouse; the embedded catalog is always writable", "start", "--writable");
+        assertFails("--workers takes a number from 0 to 16, not '17'", "bench", "--workers", "17");
         assertFails("--warehouse needs a value", "start", "--warehouse");
         assertFails("--port takes a number from 1 to 65535, not 'http'", "start", "--port=http");
         assertFails("unknown option '--prot'; see bin/serac --help", "demo", "--prot", "1");
-        assertFails("unknown mode 'hot'; choose from warm, uncached, cold, async, sync, off", "bench", "--mode", "hot");
+        assertFails(
+                "unknown mode 'hot'; choose from warm, uncached, cold, tight, async, sync, off",
+                "bench",
+                "--mode",
+                "hot");
         assertFails("--query matches no query in [scan]", "bench", "scan", "--query", "nothing");
         try (ServerSocket busy = new ServerSocket(0, 1, InetAddress.getByName(TrinoServer.HOST))) {
             String port = Integer.toString(busy.getLocalPort());
@@ -99,8 +106,25 @@ final class TestSeracScript {
         assertThat(failed.status()).isOne();
         assertThat(failed.errors()).contains("Table 'serac.shop.absent' does not exist");
 
+        List<String> changes = List.of(
+                "CREATE SCHEMA other",
+                "CREATE TABLE shop.other AS SELECT 1 AS id",
+                "DELETE FROM shop.sales",
+                "ALTER TABLE shop.sales EXECUTE remove_orphan_files",
+                "DROP TABLE shop.sales",
+                "DROP SCHEMA shop CASCADE");
+        Command refused = serac("sql", "--ignore-errors", "--execute", String.join(";", changes));
+        assertThat(refused.errors().lines().filter(line -> line.contains("Access Denied")))
+                .as(refused.errors())
+                .hasSameSizeAs(changes);
+
         assertThat(serac("stop").errors()).isEqualTo("Stopped the server.\n");
         assertThat(TrinoServer.isFree(port)).isTrue();
+
+        serac("start", "--warehouse", "my tables", "--writable", "--port", Integer.toString(port))
+                .successfulOutput();
+        serac("sql", "--execute", "CREATE TABLE shop.other AS SELECT 1 AS id").successfulOutput();
+        assertThat(directory.resolve("my tables/shop/other/metadata")).isDirectory();
     }
 
     private void assertFails(String message, String... arguments) throws Exception {

@@ -2,6 +2,7 @@ package io.serac.connector.aggregate;
 
 import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
 import static io.serac.metrics.Counter.FILES_ANSWERED_FROM_SUMMARY;
+import static io.serac.testing.FinishedQueries.finalInfo;
 import static io.trino.execution.FailureInjector.InjectedFailureType.TASK_FAILURE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.TestInstance.Lifecycle.PER_CLASS;
@@ -131,7 +132,7 @@ class TestClusterAggregation {
     }
 
     private QueryInfo info(QueryId query) {
-        return queries.runner().getCoordinator().getQueryManager().getFullQueryInfo(query);
+        return finalInfo(queries.runner(), query);
     }
 
     private static MaterializedResultWithPlan runWithRetries(Queries base, String sql) {

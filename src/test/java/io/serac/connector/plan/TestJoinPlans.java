@@ -1,5 +1,6 @@
 package io.serac.connector.plan;
 
+import static io.serac.testing.FinishedQueries.finalInfo;
 import static io.trino.sql.planner.optimizations.PlanNodeSearcher.searchFrom;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -172,12 +173,8 @@ class TestJoinPlans {
     /** The rows put into hash tables. A broadcast side counts once, on however many nodes its probe side ran. */
     private long buildRows(MaterializedResultWithPlan executed) {
         long rows = 0;
-        for (StageInfo stage : runner.getCoordinator()
-                .getQueryManager()
-                .getFullQueryInfo(executed.queryId())
-                .getStages()
-                .orElseThrow()
-                .getStages()) {
+        for (StageInfo stage :
+                finalInfo(runner, executed.queryId()).getStages().orElseThrow().getStages()) {
             for (OperatorStats operator : stage.stageStats().getOperatorSummaries()) {
                 if (operator.getOperatorType().equals("HashBuilderOperator")) {
                     boolean broadcast = searchFrom(plan(executed).getRoot())

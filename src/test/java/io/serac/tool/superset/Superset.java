@@ -12,8 +12,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.openqa.selenium.Keys;
 
 /** A real Superset, set up by {@code etc/superset/run}. */
 final class Superset implements AutoCloseable {
@@ -59,12 +61,8 @@ final class Superset implements AutoCloseable {
 
     void logIn(Browser browser) {
         browser.open(url("/login/"));
-        browser.await("document.readyState == 'complete' && document.getElementById('password')");
-        browser.evaluate("""
-                document.getElementById('username').value = 'admin';
-                document.getElementById('password').value = '%s';
-                document.getElementById('password').form.submit();
-                """.formatted(password));
+        browser.type("username", "admin");
+        browser.type("password", password, Keys.ENTER);
         browser.await("location.pathname.includes('welcome')");
     }
 
@@ -92,6 +90,8 @@ final class Superset implements AutoCloseable {
 
     @Override
     public void close() {
-        Processes.endWithChildren(process);
+        List<ProcessHandle> children = process.descendants().toList();
+        process.destroyForcibly().onExit().join();
+        children.forEach(ProcessHandle::destroyForcibly);
     }
 }
