@@ -9,6 +9,7 @@ import io.airlift.log.Logging;
 import io.serac.connector.SeracConnectorFactory;
 import io.serac.connector.SeracPlugin;
 import io.serac.connector.session.Shortcut;
+import io.serac.planner.PlannerModule;
 import io.trino.Session;
 import io.trino.filesystem.Location;
 import io.trino.plugin.iceberg.IcebergPlugin;
@@ -110,6 +111,11 @@ public final class SeracQueryRunner {
         public Builder setSeracBindings(Module bindings) {
             this.bindings = bindings;
             return this;
+        }
+
+        /** Installs the planner extension on the coordinator, in place of any other additional module. */
+        public Builder withPlannerExtension() {
+            return setAdditionalModule(new PlannerModule());
         }
 
         @Override

@@ -33,7 +33,7 @@ final class TestPackageDependencies {
 
     @Test
     void testEveryPackageHasAPlaceInTheOrder() {
-        classes().should().resideInAnyPackage(ORDER.toArray(String[]::new)).check(MainClasses.ALL);
+        classes().should().resideInAnyPackage(ORDER.toArray(String[]::new)).check(MainClasses.PLUGIN);
     }
 
     @Test
@@ -62,7 +62,24 @@ final class TestPackageDependencies {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("com.google.inject..", "io.airlift.configuration..")
+                .check(MainClasses.PLUGIN);
+    }
+
+    /** In a server they have different class loaders. */
+    @Test
+    void testPluginAndPlannerExtensionDoNotSeeEachOther() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.serac.planner..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(ORDER.toArray(String[]::new))
                 .check(MainClasses.ALL);
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.serac.planner..", "io.trino.sql..", "io.trino.metadata..", "io.trino.server..")
+                .check(MainClasses.PLUGIN);
     }
 
     /** {@link TestPackagedPlugin} checks the rest: that whatever is used is in the plugin's folder. */

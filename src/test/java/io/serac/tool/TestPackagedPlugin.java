@@ -105,7 +105,7 @@ final class TestPackagedPlugin {
         }
         try (URLClassLoader loader =
                 new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
-            assertThat(MainClasses.ALL.stream()
+            assertThat(MainClasses.PLUGIN.stream()
                             .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
                             .map(dependency -> dependency.getTargetClass().getBaseComponentType())
                             .filter(type -> !type.isPrimitive())

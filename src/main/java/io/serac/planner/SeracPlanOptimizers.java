@@ -1,0 +1,103 @@
+package io.serac.planner;
+
+import static com.google.common.base.Preconditions.checkState;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.inject.Inject;
+import io.serac.planner.rule.PushProjectionWithCapturedColumns;
+import io.trino.cost.CostCalculator;
+import io.trino.cost.CostCalculator.EstimatedExchanges;
+import io.trino.cost.CostComparator;
+import io.trino.cost.ScalarStatsCalculator;
+import io.trino.cost.StatsCalculator;
+import io.trino.cost.TaskCountEstimator;
+import io.trino.execution.TaskManagerConfig;
+import io.trino.split.PageSourceManager;
+import io.trino.split.SplitManager;
+import io.trino.sql.PlannerContext;
+import io.trino.sql.planner.NodePartitioningManager;
+import io.trino.sql.planner.PlanOptimizers;
+import io.trino.sql.planner.RuleStatsRecorder;
+import io.trino.sql.planner.iterative.IterativeOptimizer;
+import io.trino.sql.planner.iterative.Rule;
+import io.trino.sql.planner.iterative.rule.PushProjectionIntoTableScan;
+import io.trino.sql.planner.optimizations.PlanOptimizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Trino's passes with Serac's among them. Passes are found by the types of their rules, since their names often change. */
+final class SeracPlanOptimizers extends PlanOptimizers {
+    private final List<PlanOptimizer> passes;
+
+    @Inject
+    SeracPlanOptimizers(
+            PlannerContext plannerContext,
+            TaskManagerConfig taskManagerConfig,
+            SplitManager splitManager,
+            PageSourceManager pageSourceManager,
+            StatsCalculator statsCalculator,
+            ScalarStatsCalculator scalarStatsCalculator,
+            CostCalculator costWithoutExchanges,
+            @EstimatedExchanges CostCalculator costWithExchanges,
+            CostComparator costComparator,
+            TaskCountEstimator taskCountEstimator,
+            NodePartitioningManager nodePartitioningManager,
+            RuleStatsRecorder ruleStats) {
+        super(
+                plannerContext,
+                taskManagerConfig,
+                splitManager,
+                pageSourceManager,
+                statsCalculator,
+                scalarStatsCalculator,
+                costWithoutExchanges,
+                costWithExchanges,
+                costComparator,
+                taskCountEstimator,
+                nodePartitioningManager,
+                ruleStats);
+        List<PlanOptimizer> all = new ArrayList<>(super.getPlanOptimizers());
+
+        Map<Class<?>, Rule<?>> replacements = Map.of(
+                PushProjectionIntoTableScan.class,
+                new PushProjectionWithCapturedColumns(plannerContext, scalarStatsCalculator));
+        replacements.forEach((type, replacement) -> {
+            for (int index : passesWith(type, all)) {
+                IterativeOptimizer pass = (IterativeOptimizer) all.get(index);
+                // No rule that pushes into a scan asks for costs, so either calculator serves.
+                all.set(
+                        index,
+                        new IterativeOptimizer(
+                                pass.getName(),
+                                plannerContext,
+                                ruleStats,
+                                statsCalculator,
+                                costWithExchanges,
+                                pass.getRules().stream()
+                                        .<Rule<?>>map(rule -> rule.getClass() == type ? replacement : rule)
+                                        .collect(toImmutableSet())));
+            }
+        });
+        passes = List.copyOf(all);
+    }
+
+    @Override
+    public List<PlanOptimizer> getPlanOptimizers() {
+        return passes;
+    }
+
+    private static List<Integer> passesWith(Class<?> ruleType, List<PlanOptimizer> passes) {
+        List<Integer> indexes = IntStream.range(0, passes.size())
+                .filter(index -> passes.get(index) instanceof IterativeOptimizer pass
+                        && pass.getRules().stream().anyMatch(ruleType::isInstance))
+                .boxed()
+                .toList();
+        checkState(
+                !indexes.isEmpty(),
+                "The Serac planner extension does not fit this Trino: no pass has the rule %s",
+                ruleType.getSimpleName());
+        return indexes;
+    }
+}
