@@ -6,6 +6,11 @@
     <module name="FileLength">
         <property name="max" value="500"/>
     </module>
+    <!-- The SPI has one interface for all metadata calls. This class only forwards them. -->
+    <module name="SuppressionSingleFilter">
+        <property name="checks" value="FileLength"/>
+        <property name="files" value="SeracMetadata\.java$"/>
+    </module>
     <module name="TreeWalker">
         <module name="AvoidStarImport"/>
         <module name="IllegalImport"/>

@@ -6,6 +6,7 @@ import com.google.inject.Inject;
 import com.google.inject.Provider;
 import io.airlift.bootstrap.LifeCycleManager;
 import io.serac.connector.catalog.Schemas;
+import io.serac.connector.maintenance.Branches;
 import io.serac.connector.maintenance.TableProcedures;
 import io.serac.connector.scan.TaskPageSources;
 import io.serac.connector.write.WriteProperties;
@@ -167,7 +168,7 @@ final class SeracConnector implements Connector {
 
     @Override
     public List<PropertyMetadata<?>> getBranchProperties() {
-        return SeracMetadata.BRANCH_PROPERTIES;
+        return Branches.PROPERTIES;
     }
 
     @Override

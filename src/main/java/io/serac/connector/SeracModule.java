@@ -13,8 +13,11 @@ import io.serac.connector.metadatatable.MetadataTableModule;
 import io.serac.connector.node.NodeModule;
 import io.serac.connector.plan.PlanModule;
 import io.serac.connector.read.IcebergTablesTable;
-import io.serac.connector.read.ReadServices;
+import io.serac.connector.read.ScanOptimizer;
 import io.serac.connector.read.SeracSplitManager;
+import io.serac.connector.read.TableColumns;
+import io.serac.connector.read.TableResolver;
+import io.serac.connector.read.TransactionTables;
 import io.serac.connector.scan.ScanModule;
 import io.serac.connector.session.SeracConfig;
 import io.serac.connector.session.SessionSettings;
@@ -32,9 +35,13 @@ final class SeracModule implements Module {
         configBinder(binder).bindConfig(SeracConfig.class);
         newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(SessionSettings.class);
         newSetBinder(binder, SystemTable.class).addBinding().to(IcebergTablesTable.class);
-        binder.bind(ReadServices.class).in(Scopes.SINGLETON);
+        binder.bind(TableColumns.class).in(Scopes.SINGLETON);
+        binder.bind(ScanOptimizer.class).in(Scopes.SINGLETON);
         binder.bind(ConnectorSplitManager.class).to(SeracSplitManager.class).in(Scopes.SINGLETON);
+        // These have a new instance in each transaction.
         binder.bind(SeracMetadata.class);
+        binder.bind(TableResolver.class);
+        binder.bind(TransactionTables.class);
         binder.bind(Transactions.class).in(Scopes.SINGLETON);
         binder.bind(SeracConnector.DataPath.class);
         binder.bind(SeracConnector.SqlSurface.class);

@@ -28,6 +28,8 @@ import java.util.stream.Stream;
 public final class MaintenanceModule implements Module {
     @Override
     public void configure(Binder binder) {
+        binder.bind(TableExecution.class);
+        binder.bind(Branches.class).in(Scopes.SINGLETON);
         configBinder(binder).bindConfig(MaintenanceConfig.class);
         binder.bind(TableProcedures.class).in(Scopes.SINGLETON);
         binder.bind(CatalogProcedures.class).in(Scopes.SINGLETON);

@@ -25,7 +25,7 @@ public record InputInfo(
         Optional<String> totalDeleteFiles,
         Optional<String> totalPositionDeletes,
         Optional<String> totalEqualityDeletes) {
-    static InputInfo of(TableSnapshot table) {
+    public static InputInfo of(TableSnapshot table) {
         TableMetadata metadata = table.metadata();
         Optional<Map<String, String>> summary = table.snapshot().map(Snapshot::summary);
         Function<String, Optional<String>> total = key -> summary.map(totals -> totals.get(key));

@@ -1,5 +1,6 @@
 package io.serac.connector.read;
 
+import com.google.inject.Inject;
 import io.serac.catalog.LoadedTable;
 import io.serac.catalog.SeracCatalog;
 import io.trino.spi.connector.ConnectorSession;
@@ -16,6 +17,7 @@ public final class TransactionTables {
     /** A view's owner may be allowed what the query's user is not. */
     private record Key(String user, SchemaTableName name) {}
 
+    @Inject
     TransactionTables(SeracCatalog catalog) {
         this.catalog = catalog;
     }
@@ -24,10 +26,5 @@ public final class TransactionTables {
         Key key = new Key(session.getUser(), name);
         return Optional.ofNullable(tables.get(key))
                 .or(() -> catalog.loadTable(session, name).map(table -> tables.computeIfAbsent(key, _ -> table)));
-    }
-
-    /** To be called when the transaction has changed the table. */
-    public void forget(SchemaTableName name) {
-        tables.keySet().removeIf(key -> key.name().equals(name));
     }
 }

@@ -234,7 +234,7 @@ public final class TableSettings {
     }
 
     /** What SHOW CREATE TABLE lists. */
-    Map<String, Object> show(TableMetadata metadata) {
+    public Map<String, Object> show(TableMetadata metadata) {
         Map<String, Object> shown = new HashMap<>(Map.of(
                 FORMAT, Format.PARQUET, LOCATION, metadata.location(), FORMAT_VERSION, metadata.formatVersion()));
         for (Setting setting : SETTINGS) {

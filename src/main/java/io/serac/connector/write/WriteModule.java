@@ -22,8 +22,14 @@ public final class WriteModule implements Module {
     @Override
     public void configure(Binder binder) {
         ConfigBinder.configBinder(binder).bindConfig(WriteConfig.class);
-        List.of(WriteSession.class, WriteProperties.class, TableSettings.class, WriteServices.class)
+        List.of(
+                        WriteSession.class,
+                        WriteProperties.class,
+                        TableSettings.class,
+                        WriteServices.class,
+                        TableAlterations.class)
                 .forEach(type -> binder.bind(type).in(Scopes.SINGLETON));
+        binder.bind(TableWrites.class);
         Multibinder.newSetBinder(binder, SessionPropertiesProvider.class)
                 .addBinding()
                 .to(WriteSession.class);

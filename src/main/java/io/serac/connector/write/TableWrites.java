@@ -5,11 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
-import io.serac.connector.handle.SeracColumnHandle;
 import io.serac.connector.handle.SeracTableHandle;
-import io.serac.connector.read.ReadServices;
 import io.serac.connector.session.SessionSettings;
-import io.serac.type.HiddenColumn;
 import io.serac.write.commit.ChangedScan;
 import io.serac.write.commit.DistinctValues;
 import io.serac.write.ddl.ColumnTypes;
@@ -28,12 +25,8 @@ import io.trino.spi.connector.ConnectorTableCredentials;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTableLayout;
 import io.trino.spi.connector.ConnectorTableMetadata;
-import io.trino.spi.connector.ConnectorWritableTableHandle;
 import io.trino.spi.connector.RetryMode;
-import io.trino.spi.connector.RowChangeParadigm;
 import io.trino.spi.connector.SaveMode;
-import io.trino.spi.connector.SchemaTableName;
-import io.trino.spi.connector.WriterScalingOptions;
 import io.trino.spi.statistics.ComputedStatistics;
 import io.trino.spi.type.Type;
 import java.util.Collection;
@@ -46,19 +39,18 @@ import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
 
-/** One transaction's view of the catalog: adds the statements that write rows. A transaction has at most one of them. */
-public class WriteMetadata extends DefinitionMetadata {
+/** The statements that write rows or statistics. One instance serves one transaction, which has at most one of them. */
+public final class TableWrites {
     private final WriteServices services;
+
     private volatile @Nullable NewTable newTable;
     private volatile @Nullable SeracTableHandle changedTable;
 
     @Inject
-    public WriteMetadata(ReadServices reading, WriteServices services) {
-        super(reading, services);
+    TableWrites(WriteServices services) {
         this.services = services;
     }
 
-    @Override
     public Optional<Type> getSupportedType(ConnectorSession session, Map<String, Object> properties, Type type) {
         Type supported = ColumnTypes.nearestSupported(
                 type,
@@ -67,12 +59,10 @@ public class WriteMetadata extends DefinitionMetadata {
         return supported.equals(type) ? Optional.empty() : Optional.of(supported);
     }
 
-    @Override
     public void createTable(ConnectorSession session, ConnectorTableMetadata definition, SaveMode mode) {
         new NewTable(services, session, definition, mode == SaveMode.REPLACE).commit(WriteResult.of(List.of()));
     }
 
-    @Override
     public Optional<ConnectorTableLayout> getNewTableLayout(
             ConnectorSession session, ConnectorTableMetadata definition) {
         Map<String, Object> properties = definition.getProperties();
@@ -84,13 +74,6 @@ public class WriteMetadata extends DefinitionMetadata {
                 Partitioning.parse(schema, TableSettings.strings(properties.get(Partitioning.PROPERTY)), List.of()));
     }
 
-    @Override
-    public WriterScalingOptions getNewTableWriterScalingOptions(
-            ConnectorSession session, SchemaTableName name, Map<String, Object> properties) {
-        return WriterScalingOptions.ENABLED;
-    }
-
-    @Override
     public ConnectorOutputTableHandle beginCreateTable(
             ConnectorSession session,
             ConnectorTableMetadata definition,
@@ -103,7 +86,6 @@ public class WriteMetadata extends DefinitionMetadata {
         return handle;
     }
 
-    @Override
     public Optional<ConnectorOutputMetadata> finishCreateTable(
             ConnectorSession session,
             ConnectorOutputTableHandle handle,
@@ -112,23 +94,15 @@ public class WriteMetadata extends DefinitionMetadata {
         return requireNonNull(newTable, "No table is being created").commit(WriteResult.of(fragments));
     }
 
-    @Override
     public Optional<ConnectorTableLayout> getInsertLayout(ConnectorSession session, ConnectorTableHandle table) {
         return WriteLayouts.of(SeracTableHandle.from(table).table().metadata().spec());
     }
 
-    @Override
-    public WriterScalingOptions getInsertWriterScalingOptions(ConnectorSession session, ConnectorTableHandle table) {
-        return WriterScalingOptions.ENABLED;
-    }
-
-    @Override
     public ConnectorInsertTableHandle beginInsert(
             ConnectorSession session, ConnectorTableHandle table, List<ColumnHandle> columns, RetryMode retryMode) {
         return new WriteHandle(beginChange(session, SeracTableHandle.from(table)));
     }
 
-    @Override
     public Optional<ConnectorOutputMetadata> finishInsert(
             ConnectorSession session,
             ConnectorInsertTableHandle handle,
@@ -145,17 +119,6 @@ public class WriteMetadata extends DefinitionMetadata {
         return append.output();
     }
 
-    @Override
-    public RowChangeParadigm getRowChangeParadigm(ConnectorSession session, ConnectorTableHandle table) {
-        return RowChangeParadigm.DELETE_ROW_AND_INSERT_ROW;
-    }
-
-    @Override
-    public ColumnHandle getMergeRowIdColumnHandle(ConnectorSession session, ConnectorTableHandle table) {
-        return SeracColumnHandle.of(HiddenColumn.MERGE_ROW_ID);
-    }
-
-    @Override
     public ConnectorMergeTableHandle beginMerge(
             ConnectorSession session,
             ConnectorTableHandle handle,
@@ -170,7 +133,6 @@ public class WriteMetadata extends DefinitionMetadata {
         return new MergeHandle(table, formatVersion >= 3 ? target.withRowLineage() : target);
     }
 
-    @Override
     public void finishMerge(
             ConnectorSession session,
             ConnectorMergeTableHandle handle,
@@ -185,7 +147,6 @@ public class WriteMetadata extends DefinitionMetadata {
                         WriteResult.of(fragments));
     }
 
-    @Override
     public Optional<ConnectorTableHandle> applyDelete(ConnectorSession session, ConnectorTableHandle handle) {
         SeracTableHandle table = SeracTableHandle.from(handle);
         if (!services.rowChanges().matchesWholeFiles(scan(session, table))) {
@@ -195,37 +156,30 @@ public class WriteMetadata extends DefinitionMetadata {
         return Optional.of(table);
     }
 
-    @Override
     public OptionalLong executeDelete(ConnectorSession session, ConnectorTableHandle handle) {
         return services.rowChanges().deleteWholeFiles(session, scan(session, changedTable()), true);
     }
 
-    @Override
     public void truncateTable(ConnectorSession session, ConnectorTableHandle table) {
         services.rowChanges().deleteWholeFiles(session, scan(session, SeracTableHandle.from(table)), false);
     }
 
-    @Override
     public ConnectorAnalyzeMetadata getStatisticsCollectionMetadata(
             ConnectorSession session, ConnectorTableHandle table, Map<String, Object> properties) {
         return Analysis.plan(SeracTableHandle.from(table), properties);
     }
 
-    @Override
     public ConnectorTableHandle beginStatisticsCollection(ConnectorSession session, ConnectorTableHandle table) {
         changedTable = SeracTableHandle.from(table);
         return table;
     }
 
-    @Override
     public void finishStatisticsCollection(
             ConnectorSession session, ConnectorTableHandle table, Collection<ComputedStatistics> statistics) {
         Analysis.finish(session, services.committer(), changedTable(), statistics);
     }
 
-    @Override
-    public Optional<ConnectorTableCredentials> getTableCredentials(
-            ConnectorSession session, ConnectorWritableTableHandle handle) {
+    public Optional<ConnectorTableCredentials> credentials() {
         NewTable created = newTable;
         return created == null ? changedTable().table().credentials() : created.credentials();
     }
