@@ -5,6 +5,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import com.google.inject.Inject;
 import com.google.inject.Provider;
 import io.airlift.bootstrap.LifeCycleManager;
+import io.serac.connector.aggregate.MergeFunctions;
 import io.serac.connector.catalog.Schemas;
 import io.serac.connector.maintenance.Branches;
 import io.serac.connector.maintenance.TableProcedures;
@@ -30,6 +31,7 @@ import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.SystemTable;
 import io.trino.spi.connector.TableProcedureMetadata;
+import io.trino.spi.function.FunctionProvider;
 import io.trino.spi.procedure.Procedure;
 import io.trino.spi.session.PropertyMetadata;
 import io.trino.spi.transaction.IsolationLevel;
@@ -63,6 +65,7 @@ final class SeracConnector implements Connector {
             WriteProperties properties,
             Set<SystemTable> systemTables,
             Set<Procedure> procedures,
+            MergeFunctions functions,
             TableProcedures tableProcedures) {
         @Inject
         SqlSurface {}
@@ -132,6 +135,11 @@ final class SeracConnector implements Connector {
         return sql.systemTables().stream()
                 .map(table -> new ClassLoaderSafeSystemTable(table, CLASS_LOADER))
                 .collect(toImmutableSet());
+    }
+
+    @Override
+    public Optional<FunctionProvider> getFunctionProvider() {
+        return Optional.of(sql.functions());
     }
 
     @Override

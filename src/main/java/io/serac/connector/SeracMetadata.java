@@ -3,6 +3,7 @@ package io.serac.connector;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.serac.catalog.SeracCatalog;
+import io.serac.connector.aggregate.MergeFunctions;
 import io.serac.connector.catalog.Listings;
 import io.serac.connector.catalog.Schemas;
 import io.serac.connector.catalog.Views;
@@ -67,6 +68,12 @@ import io.trino.spi.connector.SystemTable;
 import io.trino.spi.connector.TopNApplicationResult;
 import io.trino.spi.connector.WriterScalingOptions;
 import io.trino.spi.expression.ConnectorExpression;
+import io.trino.spi.function.AggregationFunctionMetadata;
+import io.trino.spi.function.BoundSignature;
+import io.trino.spi.function.FunctionDependencyDeclaration;
+import io.trino.spi.function.FunctionId;
+import io.trino.spi.function.FunctionMetadata;
+import io.trino.spi.function.SchemaFunctionName;
 import io.trino.spi.security.TrinoPrincipal;
 import io.trino.spi.statistics.ComputedStatistics;
 import io.trino.spi.statistics.TableStatistics;
@@ -95,6 +102,7 @@ final class SeracMetadata implements ConnectorMetadata {
     private final TableWrites writes;
     private final TableExecution execution;
     private final Branches branches;
+    private final MergeFunctions functions;
 
     @Inject
     SeracMetadata(
@@ -109,7 +117,8 @@ final class SeracMetadata implements ConnectorMetadata {
             TableAlterations alterations,
             TableWrites writes,
             TableExecution execution,
-            Branches branches) {
+            Branches branches,
+            MergeFunctions functions) {
         this.catalog = catalog;
         this.schemas = schemas;
         this.views = views;
@@ -122,6 +131,7 @@ final class SeracMetadata implements ConnectorMetadata {
         this.writes = writes;
         this.execution = execution;
         this.branches = branches;
+        this.functions = functions;
     }
 
     @Override
@@ -673,6 +683,27 @@ final class SeracMetadata implements ConnectorMetadata {
     @Override
     public void fastForwardBranch(ConnectorSession session, ConnectorTableHandle handle, String branch, String target) {
         branches.fastForwardBranch(session, handle, branch, target);
+    }
+
+    @Override
+    public Collection<FunctionMetadata> getFunctions(ConnectorSession session, SchemaFunctionName name) {
+        return functions.find(name);
+    }
+
+    @Override
+    public FunctionMetadata getFunctionMetadata(ConnectorSession session, FunctionId id) {
+        return functions.metadata(id);
+    }
+
+    @Override
+    public AggregationFunctionMetadata getAggregationFunctionMetadata(ConnectorSession session, FunctionId id) {
+        return functions.aggregationMetadata(id);
+    }
+
+    @Override
+    public FunctionDependencyDeclaration getFunctionDependencies(
+            ConnectorSession session, FunctionId id, BoundSignature signature) {
+        return FunctionDependencyDeclaration.NO_DEPENDENCIES;
     }
 
     /** Called when the transaction fails. */

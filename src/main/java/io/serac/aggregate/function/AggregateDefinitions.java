@@ -12,12 +12,21 @@ import java.util.stream.Stream;
 /** The aggregate functions that Serac computes. Any other stays with Trino. */
 public final class AggregateDefinitions {
     private static final Map<String, AggregateDefinition> BY_NAME = Stream.of(
-                    new CountAggregate(),
-                    new CountIfAggregate(),
-                    new SumAggregate(),
-                    new AverageAggregate(),
-                    new ExtremeAggregate(List.of("min"), false),
-                    new ExtremeAggregate(List.of("max"), true))
+                    Stream.of(
+                            new CountAggregate(),
+                            new CountIfAggregate(),
+                            new SumAggregate(),
+                            new AverageAggregate(),
+                            new ExtremeAggregate(List.of("min", "bool_and", "every"), false),
+                            new ExtremeAggregate(List.of("max", "bool_or"), true),
+                            new ExtremeByAggregate(List.of("min_by"), false),
+                            new ExtremeByAggregate(List.of("max_by"), true),
+                            new AnyValueAggregate(),
+                            new ApproximateDistinctAggregate(),
+                            new ApproximatePercentileAggregate()),
+                    VarianceAggregate.family(),
+                    CovarianceAggregate.family())
+            .flatMap(family -> family)
             .flatMap(definition -> definition.names().stream().map(name -> Map.entry(name, definition)))
             .collect(toImmutableMap(Map.Entry::getKey, Map.Entry::getValue));
 

@@ -10,7 +10,7 @@ import io.trino.spi.block.Block;
 import io.trino.spi.type.Type;
 import java.util.List;
 
-/** {@code min(x)} and {@code max(x)}. */
+/** {@code min(x)} and {@code max(x)}. Over booleans they are also {@code bool_and} and {@code bool_or}. */
 record ExtremeAggregate(List<String> names, boolean maximum) implements AggregateDefinition {
     @Override
     public boolean accepts(List<Type> argumentTypes) {

@@ -13,6 +13,10 @@ public final class GroupArrays {
         return array.length >= size ? array : Arrays.copyOf(array, capacity(array.length, size));
     }
 
+    public static int[] atLeast(int[] array, int size) {
+        return array.length >= size ? array : Arrays.copyOf(array, capacity(array.length, size));
+    }
+
     public static double[] atLeast(double[] array, int size) {
         return array.length >= size ? array : Arrays.copyOf(array, capacity(array.length, size));
     }
@@ -22,7 +26,7 @@ public final class GroupArrays {
     }
 
     /** The length to which an array grows that is too short. */
-    public static int capacity(int length, int size) {
+    static int capacity(int length, int size) {
         return Math.max(size, length * 2);
     }
 

@@ -1,32 +1,23 @@
 package io.serac.aggregate.state;
 
 import static io.airlift.slice.SizeOf.sizeOf;
-import static io.trino.spi.type.DoubleType.DOUBLE;
-import static io.trino.spi.type.RealType.REAL;
 
 import io.serac.aggregate.group.Groups;
+import io.serac.expression.value.NativeValues;
 import io.serac.vector.LongVector;
 import io.trino.spi.type.Type;
 import java.util.Arrays;
 
-/**
- * The minimum or maximum of values in long vectors. Each value is mapped to a rank, a long of which the least wins, so
- * one loop serves both directions and every type. NaN loses to any number in both directions, as in the engine.
- */
+/** The minimum or maximum of values in long vectors, kept as its {@link Ranking rank}. */
 final class LongExtreme {
-    private static final long WORST = Long.MAX_VALUE;
-
-    private final boolean real;
+    private final Ranking ranking;
     private final boolean floating;
-    // All ones for a maximum: the complement reverses the order.
-    private final long direction;
     private final NonNullGroups nonNull = new NonNullGroups();
     private long[] ranks = new long[0];
 
     LongExtreme(Type type, boolean maximum) {
-        real = type.equals(REAL);
-        floating = real || type.equals(DOUBLE);
-        direction = maximum ? -1 : 0;
+        ranking = new Ranking(type, maximum);
+        floating = NativeValues.isFloatingPoint(type);
     }
 
     void add(Groups groups, LongVector vector) {
@@ -38,11 +29,15 @@ final class LongExtreme {
         if (floating || vector.valid() != null) {
             for (int row = 0; row < rows; row++) {
                 if (!vector.isNull(row)) {
-                    offer(ids[row], rank(values[row]));
+                    offer(ids[row], ranking.rank(values[row]));
                 }
             }
-        } else if (groups.count() == 1) {
-            long best = WORST;
+            return;
+        }
+        // An integer's rank is the integer or its complement, which these loops compute without a branch.
+        long direction = ranking.rank(0);
+        if (groups.count() == 1) {
+            long best = Ranking.WORST;
             for (int row = 0; row < rows; row++) {
                 best = Math.min(best, values[row] ^ direction);
             }
@@ -62,7 +57,7 @@ final class LongExtreme {
     LongVector values(int groupCount) {
         grow(groupCount);
         long[] values = new long[groupCount];
-        Arrays.setAll(values, group -> value(ranks[group]));
+        Arrays.setAll(values, group -> ranking.value(ranks[group]));
         return new LongVector(values, nonNull.validity(groupCount), groupCount);
     }
 
@@ -79,27 +74,6 @@ final class LongExtreme {
     private void grow(int groupCount) {
         int before = ranks.length;
         ranks = GroupArrays.atLeast(ranks, groupCount);
-        Arrays.fill(ranks, before, ranks.length, WORST);
-    }
-
-    private long rank(long value) {
-        if (!floating) {
-            return value ^ direction;
-        }
-        double number = real ? Float.intBitsToFloat((int) value) : Double.longBitsToDouble(value);
-        return Double.isNaN(number) ? WORST : flipNegative(Double.doubleToRawLongBits(number)) ^ direction;
-    }
-
-    private long value(long rank) {
-        if (!floating) {
-            return rank ^ direction;
-        }
-        double number = rank == WORST ? Double.NaN : Double.longBitsToDouble(flipNegative(rank ^ direction));
-        return real ? Float.floatToRawIntBits((float) number) : Double.doubleToRawLongBits(number);
-    }
-
-    /** Makes a double's bits sort like the double. It is its own inverse. */
-    private static long flipNegative(long bits) {
-        return bits ^ ((bits >> 63) & Long.MAX_VALUE);
+        Arrays.fill(ranks, before, ranks.length, Ranking.WORST);
     }
 }

@@ -18,6 +18,7 @@ public final class AggregateModule implements Module {
                 .to(AggregateSettings.class)
                 .in(SINGLETON);
         binder.bind(Declines.class).in(SINGLETON);
+        binder.bind(MergeFunctions.class).in(SINGLETON);
         binder.bind(AggregationPushdown.class).in(SINGLETON);
         binder.bind(AggregateSplits.class).in(SINGLETON);
         binder.bind(AggregatePageSources.class).in(SINGLETON);

@@ -10,6 +10,7 @@ import io.trino.testing.MaterializedRow;
 import io.trino.testing.QueryRunner;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
@@ -87,6 +88,29 @@ record Queries(QueryRunner runner, Session session) implements AutoCloseable {
     QueryCounters assertPushed(String sql) {
         assertThat(explain(sql)).as(sql).contains("aggregation=");
         return assertRight(sql);
+    }
+
+    /** For results in floating point, whose last digits depend on the order of the rows. The query must order them. */
+    void assertPushedAndClose(String sql) {
+        assertThat(explain(sql)).as(sql).contains("aggregation=");
+        assertThat(fields(execute(sql)))
+                .as(sql)
+                .usingElementComparator((left, right) -> isClose(left, right) ? 0 : 1)
+                .isEqualTo(fields(runner.execute(SeracQueryRunner.withoutShortcuts(session), sql)));
+    }
+
+    private static List<Object> fields(MaterializedResult result) {
+        return result.getMaterializedRows().stream()
+                .flatMap(row -> row.getFields().stream())
+                .toList();
+    }
+
+    private static boolean isClose(Object left, Object right) {
+        if (left instanceof Number actual && right instanceof Number expected && !actual.equals(expected)) {
+            double tolerance = (left instanceof Float ? 1e-6 : 1e-12) * (1 + Math.abs(expected.doubleValue()));
+            return Math.abs(actual.doubleValue() - expected.doubleValue()) <= tolerance;
+        }
+        return Objects.equals(left, right);
     }
 
     void assertDeclined(String sql, DeclineReason reason) {

@@ -64,6 +64,8 @@ final class RandomAggregates {
             "max(ratio)",
             "min(price)",
             "max(added)",
+            "bool_or(id > 300)",
+            "bool_and(tag <> 't1')",
             "count(DISTINCT region)");
     private static final List<String> SUMS = List.of(
             "sum(id)",
@@ -75,6 +77,20 @@ final class RandomAggregates {
             "avg(ratio * 2)",
             "sum(added + id)",
             "sum(DISTINCT price)");
+    // No two rows have the same id. The casts drop the digits that depend on the order of the rows.
+    private static final List<String> STATISTICS = List.of(
+            "approx_distinct(tag)",
+            "approx_distinct(ratio)",
+            "approx_distinct(added)",
+            "min_by(tag, id)",
+            "max_by(price, id)",
+            "max_by(tz, ts)",
+            "min_by(ratio, ratio)",
+            "any_value(added) IS NULL",
+            "CAST(1 + stddev(price) AS real)",
+            "CAST(1 + stddev_pop(ratio) AS real)",
+            "CAST(1 + variance(added) AS real)",
+            "CAST(1e4 + covar_samp(ratio, id) AS real)");
     // Trino offers a join only if the subquery computes no column.
     private static final List<String> SERIES = List.of("region", "tag", "added", "id", "ts", "tz", "price");
     private static final List<String> RANKS =
@@ -154,6 +170,7 @@ final class RandomAggregates {
         List<String> outputs = new ArrayList<>(keys);
         outputs.addAll(some(METADATA_CALLS, random.nextInt(3) + (keys.isEmpty() ? 1 : 0)));
         outputs.addAll(some(SUMS, Math.max(0, random.nextInt(5) - 2)));
+        outputs.addAll(some(STATISTICS, Math.max(0, random.nextInt(5) - 2)));
         return "SELECT %s FROM %s WHERE %s%s"
                 .formatted(
                         String.join(", ", outputs),

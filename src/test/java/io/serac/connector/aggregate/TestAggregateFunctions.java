@@ -3,13 +3,16 @@ package io.serac.connector.aggregate;
 import static io.serac.metrics.Counter.AGGREGATE_EXTRA_PASSES;
 import static io.serac.metrics.Counter.ROWS_READ;
 import static io.trino.spi.StandardErrorCode.DIVISION_BY_ZERO;
+import static io.trino.spi.StandardErrorCode.FUNCTION_NOT_FOUND;
 import static io.trino.spi.StandardErrorCode.INVALID_SESSION_PROPERTY;
 import static io.trino.spi.StandardErrorCode.NUMERIC_VALUE_OUT_OF_RANGE;
 import static io.trino.testing.assertions.TrinoExceptionAssert.assertTrinoExceptionThrownBy;
+import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -55,6 +58,86 @@ class TestAggregateFunctions {
     }
 
     @Test
+    void chosenValuesAndEstimatesOnEveryType() {
+        // Every column follows from i, so tied rows have the same value.
+        List<String> columns =
+                COLUMNS.stream().filter(not(List.of("wide", "flag")::contains)).toList();
+        String calls = each(columns, "min_by(#, i), max_by(s, #)") + ", " + each(COLUMNS, "approx_distinct(#)")
+                + ", max_by(wide, wide), min_by(flag, flag), bool_and(flag), every(i < 99), bool_or(flag), bool_or(i > 99)";
+        queries.assertPushed("SELECT g, " + calls + " FROM every_type GROUP BY g");
+        queries.assertPushed(
+                "SELECT i, " + each(columns, "any_value(#)") + ", arbitrary(flag) FROM every_type GROUP BY i");
+        queries.assertPushed(
+                "SELECT approx_distinct(s), min_by(s, i), any_value(i), bool_or(flag) FROM every_type WHERE i = 3 AND g = 0");
+        // The value of the best row may be null.
+        assertThat(queries.text("SELECT min_by(i, g), max_by(g, i) IS NULL FROM every_type"))
+                .isEqualTo("[[null, false]]");
+    }
+
+    @Test
+    void approximateDistinctIsTrinosOwnEstimate() {
+        String sql = "SELECT approx_distinct(orderkey), approx_distinct(comment), approx_distinct(custkey * 2e0)";
+        queries.assertPushed(sql + " FROM many_groups");
+        queries.assertPushed(sql + ", part FROM many_groups GROUP BY part");
+        assertThat(queries.execute("SELECT approx_distinct(orderkey) FROM many_groups")
+                        .getOnlyValue())
+                .isNotEqualTo(15_000L);
+    }
+
+    @Test
+    void statisticsAgreeToRounding() {
+        String calls = each(List.of("i", "b", "r", "short"), "stddev(#)") + ", "
+                + each(List.of("variance", "var_samp", "var_pop", "stddev_samp", "stddev_pop"), "#(d)") + ", "
+                + each(
+                        List.of("corr", "covar_pop", "covar_samp", "regr_slope", "regr_intercept"),
+                        "#(d * d, d), #(r * r, r)");
+        queries.assertPushedAndClose("SELECT " + calls + " FROM every_type");
+        queries.assertPushedAndClose("SELECT g, " + calls + " FROM every_type GROUP BY g ORDER BY g");
+        queries.assertPushedAndClose("SELECT " + calls + " FROM every_type WHERE i = 3 AND g = 0");
+        queries.assertPushedAndClose("SELECT stddev(DISTINCT d), stddev(d) FROM every_type");
+        // A sum of squares would lose every digit here.
+        queries.assertPushedAndClose("SELECT round(stddev(d + 1e9), 5) FROM every_type");
+    }
+
+    @Test
+    void percentileIsOfferedOnlyAsAColumn() {
+        queries.write("""
+                CREATE TABLE ranked WITH (partitioning = ARRAY['g']) AS SELECT g, x, p, CAST(x AS real) r, b FROM (VALUES
+                    (1, 1e0, 0.5e0, 1), (1, 7, 0.5, 7), (1, 3, 0.5, 3), (1, 99, NULL, 99), (1, NULL, 0.5, NULL),
+                    (2, NULL, 0.5, NULL), (3, 1, 1.5, 1), (4, nan(), 0.5, 9007199254740993)) t(g, x, p, b)""");
+        queries.assertPushed("SELECT g, " + each(List.of("x", "r", "b"), "approx_percentile(#, p)")
+                + " FROM ranked WHERE g < 3 GROUP BY g");
+        Map<String, String> failures = Map.of(
+                "(x, p) FROM ranked WHERE g = 3", "Percentile must be between 0 and 1",
+                "(r, p) FROM ranked WHERE g = 4", "value must be finite; was NaN",
+                "(b, p) FROM ranked WHERE g = 4", "no exact double representation for long: 9007199254740993");
+        failures.forEach((rest, message) -> {
+            String sql = "SELECT approx_percentile" + rest;
+            assertTrinoExceptionThrownBy(() -> queries.execute(sql)).hasMessage(message);
+            assertTrinoExceptionThrownBy(() -> queries.expected(sql)).hasMessage(message);
+        });
+        assertThat(queries.explain("SELECT approx_percentile(x, 0.5) FROM ranked"))
+                .doesNotContain("aggregation=");
+    }
+
+    @Test
+    void trinoMergesPartialStatesExactly() {
+        String merges = """
+                SELECT serac.system."$merge:count:row(bigint)"(n),
+                    serac.system."$merge:sum:row(bigint,bigint)"(ROW(low, high)),
+                    serac.system."$merge:avg:row(decimal(18,2),decimal(18,2))"(IF(n > 0, ROW(n * 3, high, n)))
+                FROM (SELECT orderkey % 3 g, IF(orderkey % 3 > 0, orderkey % 2 + 1) n, BIGINT '0' high,
+                        IF(orderkey % 3 > 0, IF(orderkey % 2 = 0, 1, -1) * 9223372036854775807) low
+                    FROM many_groups WHERE orderkey IN (1, 2, 3, 4, 5, 6))
+                """;
+        assertThat(queries.text(merges)).isEqualTo("[[6, 0, 0.03]]");
+        assertThat(queries.text(merges + "GROUP BY g")).isEqualTo("[[0, null, null], [3, 0, 0.03], [3, 0, 0.03]]");
+        assertThat(queries.text(merges + "WHERE g > n + 5")).isEqualTo("[[0, null, null]]");
+        assertTrinoExceptionThrownBy(() -> queries.execute("SELECT serac.system.\"$merge:mode:row(bigint)\"(1)"))
+                .hasErrorCode(FUNCTION_NOT_FOUND);
+    }
+
+    @Test
     void everyTypeAsKey() {
         String keys = String.join(", ", COLUMNS);
         queries.assertPushed("SELECT " + keys + ", count(*) FROM every_type GROUP BY " + keys);
@@ -97,6 +180,11 @@ class TestAggregateFunctions {
                     (1, 1e0), (1, nan()), (2, nan()), (3, -0e0), (3, -0e0), (4, infinity()), (4, -infinity()),
                     (5, NULL), (6, 0e0), (6, nan()), (6, -2e0)) t(g, x)""");
         queries.assertPushed("SELECT g, min(x), max(x), min(r), max(r), sum(x), avg(r) FROM specials GROUP BY g");
+        queries.assertPushed("""
+                SELECT g, min_by(x, x), max_by(r, r), approx_distinct(x), approx_distinct(r), var_pop(x), stddev(x),
+                    corr(x, x), covar_pop(x, x), regr_slope(r, r)
+                FROM specials GROUP BY g""");
+        queries.assertPushed("SELECT approx_distinct(x), approx_distinct(r), min_by(g, x), max_by(g, r) FROM specials");
         assertThat(queries.text("SELECT min(x), max(x) FROM specials WHERE g = 1"))
                 .isEqualTo("[[1.0, 1.0]]");
         assertThat(queries.text("SELECT min(x), max(x) FROM specials WHERE g = 2"))
@@ -159,7 +247,7 @@ class TestAggregateFunctions {
     void explainShowsWhatWasPushedAndWhyNot() {
         assertThat(queries.explain("SELECT g, sum(b) FROM every_type GROUP BY g"))
                 .contains("sum(b) GROUP BY g");
-        queries.assertDeclined("SELECT stddev(d) FROM every_type", DeclineReason.UNSUPPORTED_FUNCTION);
+        queries.assertDeclined("SELECT skewness(d) FROM every_type", DeclineReason.UNSUPPORTED_FUNCTION);
         queries.write("CREATE TABLE lists AS SELECT ARRAY[1] list");
         queries.assertDeclined("SELECT max(list) FROM lists", DeclineReason.UNSUPPORTED_TYPE);
         queries.assertDeclined(
