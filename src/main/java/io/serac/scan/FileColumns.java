@@ -165,6 +165,12 @@ final class FileColumns {
         }
 
         @Override
+        public @Nullable Batch splitOffExcess() {
+            Batch excess = rows.splitOffExcess();
+            return excess == null ? null : new Completed(excess, derived);
+        }
+
+        @Override
         public LongVector rowPositions() {
             return rows.rowPositions();
         }

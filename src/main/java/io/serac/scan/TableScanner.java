@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.mapping.NameMapping;
 
@@ -125,13 +126,13 @@ public final class TableScanner {
      * @param pruning more conjuncts, on {@code fieldIds}, by which the file's reader may skip
      */
     BatchReader open(ScanUnit unit, Set<Integer> fieldIds, Supplier<List<Expression>> pruning, Consumer<Batch> narrow) {
-        return open(unit, fieldIds, deletedRows(unit.file()), pruning, narrow);
+        return open(unit, fieldIds, deletedRows(unit.file()), pruning, UnaryOperator.identity(), narrow);
     }
 
     /** The rows at these ascending positions, which an earlier pass found to be live and to pass the filter. */
     BatchReader reopen(ScanUnit unit, Set<Integer> fieldIds, long[] positions) {
         ScanUnit unfiltered = new ScanUnit(unit.file(), unit.start(), unit.length(), new BitSet());
-        return new ChosenRows(open(unfiltered, fieldIds, DeletedRows.NONE, List::of, _ -> {}), positions);
+        return open(unfiltered, fieldIds, DeletedRows.NONE, List::of, rows -> new ChosenRows(rows, positions), _ -> {});
     }
 
     private BatchReader open(
@@ -139,6 +140,7 @@ public final class TableScanner {
             Set<Integer> fieldIds,
             DeletedRows deleted,
             Supplier<List<Expression>> pruning,
+            UnaryOperator<BatchReader> chooseRows,
             Consumer<Batch> narrow) {
         Residual residual = residual(unit);
         DataFileEntry entry = unit.file();
@@ -169,7 +171,7 @@ public final class TableScanner {
                                         context.options(),
                                         counters));
             }
-            return new UnitReader(file, rows, columns, narrow);
+            return new UnitReader(file, chooseRows.apply(rows), columns, narrow);
         } catch (RuntimeException e) {
             file.close();
             throw e;

@@ -1,5 +1,6 @@
 package io.serac.scan;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.airlift.slice.Slice;
 import io.serac.expression.Call;
 import io.serac.expression.Call.Operator;
@@ -9,7 +10,6 @@ import io.serac.expression.InDomain;
 import io.serac.expression.value.NativeValues;
 import io.serac.plan.TopN;
 import io.serac.type.ValueRange;
-import io.trino.spi.block.Block;
 import io.trino.spi.connector.SortOrder;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.PriorityQueue;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -28,14 +29,23 @@ import org.jspecify.annotations.Nullable;
  * N. Ties stay, for the engine to order by the other keys, and so does NaN, which never counts towards N.
  */
 public final class TopNThreshold {
+    /** What the N best strings may take together. Longer ones are replaced by short bounds. */
+    private static final long MAX_STRING_BYTES = 4 << 20;
+
+    private static final int MAX_STRING_LENGTH = 4096;
+
     private final Expression key;
     private final SortOrder order;
     private final long count;
+    private final int maxLength;
     private final Comparator<Object> betterFirst;
     /** The best values so far, the worst of them on top. */
+    @GuardedBy("this")
     private final PriorityQueue<Object> best;
 
+    @GuardedBy("this")
     private long leadingNulls;
+
     private volatile Cutoff cutoff = new Cutoff(List.of(), _ -> true);
 
     /** One state of the threshold, as conjuncts for a scan and as a test of one key. Compare by identity. */
@@ -45,6 +55,7 @@ public final class TopNThreshold {
         key = topN.keys().getFirst().expression();
         order = topN.keys().getFirst().order();
         count = topN.count();
+        maxLength = Math.clamp(MAX_STRING_BYTES / count, 1, MAX_STRING_LENGTH);
         Comparator<Object> ascending = NativeValues.order(key.type());
         betterFirst = order.isAscending() ? ascending : ascending.reversed();
         best = new PriorityQueue<>(betterFirst.reversed());
@@ -67,14 +78,13 @@ public final class TopNThreshold {
                 || (range.mayBeNonNull() && (mayBeNaN || bestValue == null || admits.test(bestValue)));
     }
 
-    /** Counts rows that pass the scan's filter. The block's memory must not be reused. */
-    synchronized void offer(Block keys) {
+    /** Counts rows that pass the scan's filter. */
+    synchronized void offer(int size, IntFunction<@Nullable Object> keys) {
         Object worstBefore = best.size() + leadingNulls >= count ? best.peek() : null;
         long nullsBefore = leadingNulls;
-        int size = keys.getPositionCount();
         for (int i = 0; i < size; i++) {
             // Sorted files ascend, so going from their better end spares the heap.
-            offer(TypeUtils.readNativeValue(key.type(), keys, order.isAscending() ? i : size - 1 - i));
+            offer(keys.apply(order.isAscending() ? i : size - 1 - i));
         }
         if (leadingNulls >= count) {
             if (nullsBefore < count) {
@@ -85,17 +95,44 @@ public final class TopNThreshold {
         }
     }
 
+    @GuardedBy("this")
     private void offer(@Nullable Object value) {
         if (value == null) {
             leadingNulls += order.isNullsFirst() ? 1 : 0;
         } else if (!isNaN(value)
                 && leadingNulls < count
                 && (best.size() + leadingNulls < count || betterFirst.compare(value, best.element()) < 0)) {
-            best.add(value instanceof Slice slice ? slice.copy() : value);
+            Object kept = value instanceof Slice slice ? noBetterThan(slice) : value;
+            if (kept != null) {
+                best.add(kept);
+            }
         }
         if (best.size() + leadingNulls > count) {
             best.poll();
         }
+    }
+
+    /** A short copy that sorts with the string or after it, and is valid UTF-8 if the string is. Null if there is none. */
+    private @Nullable Slice noBetterThan(Slice string) {
+        if (string.length() <= maxLength) {
+            return string.copy();
+        }
+        for (int end = maxLength; end > 0; end--) {
+            if (isContinuation(string.getByte(end))) {
+                continue;
+            }
+            int last = string.getUnsignedByte(end - 1);
+            if (!order.isAscending() || (last != 0x7F && last < 0xBF)) {
+                Slice bound = string.copy(0, end);
+                bound.setByte(end - 1, order.isAscending() ? last + 1 : last);
+                return bound;
+            }
+        }
+        return null;
+    }
+
+    private static boolean isContinuation(byte value) {
+        return (value & 0xC0) == 0x80;
     }
 
     private Cutoff cutoffAt(Object worst) {

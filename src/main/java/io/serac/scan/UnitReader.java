@@ -12,6 +12,8 @@ final class UnitReader implements BatchReader {
     private final BatchReader rows;
     private final FileColumns columns;
     private final Consumer<Batch> narrow;
+    /** Rows of the last batch that have passed the filter, but did not fit in it. */
+    private @Nullable Batch excess;
 
     UnitReader(StoredFile file, BatchReader rows, FileColumns columns, Consumer<Batch> narrow) {
         this.file = file;
@@ -22,6 +24,12 @@ final class UnitReader implements BatchReader {
 
     @Override
     public @Nullable Batch next() {
+        Batch batch = excess == null ? nextNarrowed() : excess;
+        excess = batch == null ? null : batch.splitOffExcess();
+        return batch;
+    }
+
+    private @Nullable Batch nextNarrowed() {
         Batch stored = rows.next();
         if (stored == null) {
             return null;

@@ -30,6 +30,13 @@ public interface Batch {
     /** Keeps only these of the selected rows. The caller may reuse the selection's array afterwards. */
     void retain(Selection selection);
 
+    /**
+     * Keeps as many of the first rows as can be decoded within the reader's limit on bytes. The others are returned as a
+     * batch to use after this one; null if all rows fit.
+     */
+    @Nullable
+    Batch splitOffExcess();
+
     /** Each selected row's position in its file. */
     LongVector rowPositions();
 }

@@ -13,6 +13,15 @@ public record BytesVector(byte[] data, int[] starts, int[] lengths, long @Nullab
         return Slices.wrappedBuffer(data, starts[position], lengths[position]);
     }
 
+    /** The sum of the values' lengths. It exceeds the buffer's size where values share their bytes. */
+    public long totalLength() {
+        long total = 0;
+        for (int i = 0; i < size; i++) {
+            total += lengths[i];
+        }
+        return total;
+    }
+
     @Override
     public boolean isNull(int position) {
         return !Validity.isValid(valid, position);

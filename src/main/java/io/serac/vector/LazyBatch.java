@@ -7,6 +7,8 @@ import io.trino.spi.type.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A run of consecutive file rows whose columns are each decoded at most once, for the rows selected at that time. */
@@ -22,6 +24,8 @@ public abstract class LazyBatch implements Batch {
     private final List<Selection> narrowings = new ArrayList<>();
 
     private Selection selected;
+    /** Once rows have been measured, the reader may have passed those that were dropped. */
+    private boolean measured;
 
     /** @param selected the live rows, counted from {@code firstRow} */
     protected LazyBatch(long firstRow, Selection selected) {
@@ -36,6 +40,33 @@ public abstract class LazyBatch implements Batch {
     /** The same values as a block, or null if that is no quicker than through a vector. They may be asked for again. */
     protected @Nullable Block decodeBlock(int fieldId, Selection rows) {
         return null;
+    }
+
+    /**
+     * How many of these rows, at least one, fit in a batch. Empty if no column that is yet to be decoded needs measuring.
+     *
+     * @param isDecoded tests a field id
+     */
+    protected OptionalInt rowsThatFit(Selection rows, IntPredicate isDecoded) {
+        return OptionalInt.empty();
+    }
+
+    @Override
+    public final @Nullable Batch splitOffExcess() {
+        OptionalInt fit = rowsThatFit(selected, fieldId -> find(fieldId) != null);
+        measured |= fit.isPresent();
+        int kept = fit.orElse(size());
+        if (kept == size()) {
+            return null;
+        }
+        Selection excess =
+                new Selection(Arrays.copyOfRange(Selection.all(size()).positions(), kept, size()), size() - kept);
+        LazyBatch rest = new Remainder(this instanceof Remainder part ? part.origin : this, selected.narrow(excess));
+        for (Decoded column : decoded) {
+            rest.decoded.add(new Decoded(column.fieldId, catchUp(column).select(excess), false, 0));
+        }
+        retain(Selection.all(kept));
+        return rest;
     }
 
     @Override
@@ -61,7 +92,7 @@ public abstract class LazyBatch implements Batch {
 
     @Override
     public final @Nullable Unnarrowed unnarrowed(List<Integer> fieldIds) {
-        if (selected.size() >= wholeSize || selected.size() < wholeSize * MIN_SHARE_FOR_GAPS) {
+        if (measured || selected.size() >= wholeSize || selected.size() < wholeSize * MIN_SHARE_FOR_GAPS) {
             return null;
         }
         for (Decoded column : decoded) {
@@ -130,6 +161,31 @@ public abstract class LazyBatch implements Batch {
             column.narrowingsApplied = narrowings.size();
         }
         return column.vector;
+    }
+
+    /** Rows that were split off a batch, and are decoded through it. */
+    private static final class Remainder extends LazyBatch {
+        private final LazyBatch origin;
+
+        Remainder(LazyBatch origin, Selection rows) {
+            super(origin.firstRow, rows);
+            this.origin = origin;
+        }
+
+        @Override
+        protected Vector decode(int fieldId, Selection rows) {
+            return origin.decode(fieldId, rows);
+        }
+
+        @Override
+        protected @Nullable Block decodeBlock(int fieldId, Selection rows) {
+            return origin.decodeBlock(fieldId, rows);
+        }
+
+        @Override
+        protected OptionalInt rowsThatFit(Selection rows, IntPredicate isDecoded) {
+            return origin.rowsThatFit(rows, isDecoded);
+        }
     }
 
     private static final class Decoded {

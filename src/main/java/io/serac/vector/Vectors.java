@@ -11,6 +11,8 @@ import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeUtils;
 import io.trino.spi.type.VarbinaryType;
 import io.trino.spi.type.VarcharType;
+import it.unimi.dsi.fastutil.longs.Long2IntMap;
+import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,8 @@ public final class Vectors {
     private static final int MAX_ENTRIES_PER_ROW = 4;
 
     private static final int SHORT_STRING_BYTES = 64;
+    /** Strings that share their bytes are each copied, unless the copies would take more than this. */
+    private static final int MAX_EXPANDED_BYTES = 8 << 20;
 
     private Vectors() {}
 
@@ -55,7 +59,7 @@ public final class Vectors {
         return switch (vector) {
             case LongVector longs ->
                 LongBlocks.toBlock(longs, LongEncoding.of(type).orElseThrow());
-            case BytesVector bytes -> copyToBlock(bytes);
+            case BytesVector bytes -> expandsTooFar(bytes) ? copyDistinctToBlock(bytes) : copyToBlock(bytes);
             case DictionaryVector encoded
             when staysEncoded(encoded) ->
                 DictionaryBlock.create(encoded.size(), encoded.dictionary().toBlock(type), encoded.ids());
@@ -109,6 +113,25 @@ public final class Vectors {
             lengths[i] = block.isNull(i) ? 0 : block.getSliceLength(i);
         }
         return new BytesVector(slice.byteArray(), starts, lengths, Validity.of(block), starts.length);
+    }
+
+    private static boolean expandsTooFar(BytesVector vector) {
+        long held = vector.data().length;
+        return held * vector.size() > MAX_EXPANDED_BYTES && vector.totalLength() > Math.max(held, MAX_EXPANDED_BYTES);
+    }
+
+    /** Copies strings that point to the same bytes only once. */
+    private static Block copyDistinctToBlock(BytesVector vector) {
+        Long2IntMap idsByRange = new Long2IntOpenHashMap();
+        int[] ids = new int[vector.size()];
+        int[] distinct = new int[vector.size()];
+        for (int i = 0; i < ids.length; i++) {
+            long range = vector.isNull(i) ? -1 : (long) vector.starts()[i] << Integer.SIZE | vector.lengths()[i];
+            ids[i] = idsByRange.getOrDefault(range, idsByRange.size());
+            idsByRange.put(range, ids[i]);
+            distinct[ids[i]] = i;
+        }
+        return DictionaryBlock.create(ids.length, copyToBlock(vector.gather(distinct, idsByRange.size())), ids);
     }
 
     private static Block copyToBlock(BytesVector vector) {

@@ -10,6 +10,7 @@ import com.google.inject.multibindings.ProvidesIntoSet;
 import io.serac.cache.NodeCache;
 import io.serac.expression.kernel.KernelCompiler;
 import io.serac.metrics.Counters;
+import io.serac.write.sink.WriterMemory;
 import io.trino.spi.connector.SystemTable;
 import io.trino.spi.procedure.Procedure;
 import java.util.List;
@@ -36,6 +37,11 @@ public final class NodeModule implements Module {
     @Provides
     static KernelCompiler compiler(NodeResources resources) {
         return resources.compiler();
+    }
+
+    @Provides
+    static WriterMemory writerMemory(NodeResources resources) {
+        return resources.writerMemory();
     }
 
     /** Flushes the coordinator at once, and each worker before its next task. */

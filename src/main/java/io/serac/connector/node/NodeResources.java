@@ -5,6 +5,7 @@ import io.airlift.units.DataSize;
 import io.serac.cache.NodeCache;
 import io.serac.connector.session.SeracConfig;
 import io.serac.expression.kernel.KernelCompiler;
+import io.serac.write.sink.WriterMemory;
 import io.trino.spi.Node;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
@@ -16,10 +17,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** One catalog's hold on its node's cache and kernel compiler, which live until the last catalog is dropped. */
+/** One catalog's hold on its node's cache, kernel compiler and writer memory, which live until the last catalog is dropped. */
 public final class NodeResources {
     /** Less than the 30% of the heap that Trino keeps outside its memory pool by default. */
     private static final double DEFAULT_SHARE_OF_HEAP = 0.2;
+
+    /** Half of the 30% of the heap that Trino allows one query on a node by default. */
+    private static final double WRITERS_SHARE_OF_HEAP = 0.15;
 
     /** By node, since a test cluster runs several in one JVM. Its monitor guards every set of holders too. */
     private static final Map<String, Shared> NODES = new HashMap<>();
@@ -47,6 +51,10 @@ public final class NodeResources {
 
     public KernelCompiler compiler() {
         return shared.compiler;
+    }
+
+    public WriterMemory writerMemory() {
+        return shared.writerMemory;
     }
 
     /** When the caches were last flushed on request. Each transaction carries the coordinator's value to the workers. */
@@ -98,6 +106,8 @@ public final class NodeResources {
     private static final class Shared {
         private final NodeCache cache = new NodeCache(0);
         private final KernelCompiler compiler = new KernelCompiler();
+        private final WriterMemory writerMemory =
+                new WriterMemory((long) (Runtime.getRuntime().maxMemory() * WRITERS_SHARE_OF_HEAP));
         private final Set<NodeResources> holders = new HashSet<>();
         private final AtomicLong lastFlush = new AtomicLong();
 

@@ -7,6 +7,7 @@ import io.serac.type.TypeMapping;
 import io.serac.write.sink.DataSink;
 import io.serac.write.sink.MergeSink;
 import io.serac.write.sink.WriteTarget;
+import io.serac.write.sink.WriterMemory;
 import io.trino.spi.PageIndexerFactory;
 import io.trino.spi.PageSorter;
 import io.trino.spi.connector.ConnectorInsertTableHandle;
@@ -33,9 +34,10 @@ final class SinkProvider implements ConnectorPageSinkProvider {
             TypeMapping types,
             PageIndexerFactory indexers,
             PageSorter sorter,
-            FormatReaders readers) {
+            FormatReaders readers,
+            WriterMemory memory) {
         this.storage = storage;
-        this.tools = new DataSink.Tools(types, indexers, sorter, readers);
+        this.tools = new DataSink.Tools(types, indexers, sorter, readers, memory);
     }
 
     @Override

@@ -32,7 +32,7 @@ public sealed interface ColumnSource {
             return uses.stream().map(LeafUse::leaf).distinct().toList();
         }
 
-        /** Starts on a row group. */
+        /** Starts on a row group. The reader numbers its leaves in the order in which they are opened. */
         public NestedColumnReader open(LeafPages.Opener opener) {
             List<LeafReader> readers = uses.stream()
                     .map(use -> new LeafReader(use, opener.open(use.leaf(), use.storedType())))

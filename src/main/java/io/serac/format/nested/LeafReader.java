@@ -24,6 +24,7 @@ final class LeafReader {
     private int nextEntry;
     private int nextValue;
     private long nextRow;
+    private long entriesBeforePage;
 
     private byte[] repetitions = new byte[0];
     private byte[] definitions = new byte[0];
@@ -50,6 +51,12 @@ final class LeafReader {
             from = to;
         }
         return new LeafEntries(size, repetitions, definitions, values == null ? null : values.build());
+    }
+
+    /** Only for a repeated leaf, which passes through every page. */
+    long skipToEntry(long row) {
+        skipTo(row);
+        return entriesBeforePage + nextEntry;
     }
 
     private void skipTo(long row) {
@@ -94,6 +101,7 @@ final class LeafReader {
         if (next == null) {
             return false;
         }
+        entriesBeforePage += page.size();
         page = next;
         pageValues = null;
         nextEntry = 0;

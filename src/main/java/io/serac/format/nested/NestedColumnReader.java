@@ -9,6 +9,7 @@ import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;
 import io.trino.spi.type.Type;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Reads one assembled field of one row group. */
 public final class NestedColumnReader {
@@ -31,12 +32,23 @@ public final class NestedColumnReader {
      * after the last row of the call before it.
      */
     public Vector read(long firstRow, int[] positions, int size) {
-        try {
+        return namingColumn(() -> {
             Block block = root.assemble(leaves.stream()
                     .map(leaf -> leaf.read(firstRow, positions, size))
                     .toList());
             checkArgument(block.getPositionCount() == size, "its levels do not match its rows");
             return Vectors.fromBlock(block, type);
+        });
+    }
+
+    /** Moves a repeated leaf forward to this row, and gives the entry of its chunk at which the row begins. */
+    public long skipTo(int leaf, long row) {
+        return namingColumn(() -> leaves.get(leaf).skipToEntry(row));
+    }
+
+    private <T> T namingColumn(Supplier<T> read) {
+        try {
+            return read.get();
         } catch (TrinoException e) {
             throw FileErrors.damaged(location, e);
         } catch (RuntimeException e) {

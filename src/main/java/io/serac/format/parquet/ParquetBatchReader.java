@@ -3,6 +3,7 @@ package io.serac.format.parquet;
 import static com.google.common.base.Preconditions.checkState;
 
 import io.serac.cache.CacheRegion;
+import io.serac.expression.Expressions;
 import io.serac.format.ReadOptions;
 import io.serac.format.ReadRequest;
 import io.serac.format.parquet.column.ChunkDictionary;
@@ -24,6 +25,9 @@ import io.trino.spi.block.Block;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Goes through the row groups of a request, and cuts the rows that are neither pruned nor deleted into batches. */
@@ -31,7 +35,7 @@ final class ParquetBatchReader implements BatchReader {
     private final ParquetFile file;
     private final ReadRequest request;
     private final Counters counters;
-    private final FileColumns columns;
+    private final ParquetColumnBindings columns;
     private final Pruners pruners;
     private final CacheRegion<ChunkDictionary.Key, ChunkDictionary> dictionaries;
 
@@ -46,7 +50,7 @@ final class ParquetBatchReader implements BatchReader {
 
     ParquetBatchReader(
             ParquetFile file,
-            FileColumns columns,
+            ParquetColumnBindings columns,
             Pruners pruners,
             CacheRegion<ChunkDictionary.Key, ChunkDictionary> dictionaries) {
         this.file = file;
@@ -92,8 +96,17 @@ final class ParquetBatchReader implements BatchReader {
                 nextRow = first;
                 continue;
             }
-            nextRow = ranges.runEnd(first, reader.batchEnd(first));
-            int count = (int) (nextRow - first);
+            int count = (int) (ranges.runEnd(first, reader.batchEnd(first)) - first);
+            // A filter's columns are decoded for every row. The others are measured once the filter has dropped rows.
+            Set<Integer> filtered = reader.sizer().isIdle()
+                    ? Set.of()
+                    : Expressions.fieldIds(request.pruning().get());
+            if (!filtered.isEmpty()) {
+                count = reader.sizer()
+                        .fit(filtered::contains, first, Selection.all(count))
+                        .orElse(count);
+            }
+            nextRow = first + count;
             Selection live = request.deleted().live(group.firstRow() + first, count);
             if (live == null) {
                 live = Selection.all(count);
@@ -102,7 +115,7 @@ final class ParquetBatchReader implements BatchReader {
             }
             if (!live.isEmpty()) {
                 counters.add(Counter.ROWS_READ, live.size());
-                return new RowGroupBatch(reader, (int) first, live);
+                return new RowGroupBatch(reader, (int) first, live, filtered);
             }
         }
         return null;
@@ -110,7 +123,7 @@ final class ParquetBatchReader implements BatchReader {
 
     /** Not after the page index has narrowed a row group, since it will probably narrow the next one too. */
     private void fetchAhead(RowGroupPages pages) {
-        if (upcoming == null && pages.usedFarStorage() && pages.rows().isAll()) {
+        if (upcoming == null && pages.usedRemoteStorage() && pages.rows().isAll()) {
             RowGroup group = nextOwned();
             while (group != null && upcoming == null) {
                 RowGroupPruner pruner = pruners.create(file, group, columns.prunable());
@@ -215,11 +228,13 @@ final class ParquetBatchReader implements BatchReader {
         private final long number = batchNumber;
         private final RowGroupReader reader;
         private final int firstRow;
+        private final Set<Integer> measuredFieldIds;
 
-        RowGroupBatch(RowGroupReader reader, int firstRow, Selection live) {
+        RowGroupBatch(RowGroupReader reader, int firstRow, Selection live, Set<Integer> measuredFieldIds) {
             super(reader.pages().rowGroup().firstRow() + firstRow, live);
             this.reader = reader;
             this.firstRow = firstRow;
+            this.measuredFieldIds = measuredFieldIds;
         }
 
         @Override
@@ -238,6 +253,18 @@ final class ParquetBatchReader implements BatchReader {
             Block block = reader.readNarrow(fieldId, firstRow, rows);
             fetchAhead(reader.pages());
             return block;
+        }
+
+        @Override
+        protected OptionalInt rowsThatFit(Selection rows, IntPredicate isDecoded) {
+            checkCurrent();
+            return rows.isEmpty() || reader.sizer().isIdle()
+                    ? OptionalInt.empty()
+                    : reader.sizer()
+                            .fit(
+                                    fieldId -> !measuredFieldIds.contains(fieldId) && !isDecoded.test(fieldId),
+                                    firstRow,
+                                    rows);
         }
 
         private void checkCurrent() {

@@ -29,7 +29,7 @@ public final class ParquetFormatReader implements FormatReader {
     public BatchReader open(ReadRequest request) {
         ParquetFile file = files.open(request);
         try {
-            return new ParquetBatchReader(file, FileColumns.bind(file, types), pruners, dictionaries);
+            return new ParquetBatchReader(file, ParquetColumnBindings.bind(file, types), pruners, dictionaries);
         } catch (RuntimeException e) {
             file.forget();
             file.close();

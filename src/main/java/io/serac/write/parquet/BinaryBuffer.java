@@ -23,14 +23,14 @@ import org.apache.parquet.format.Encoding;
 
 /** Values that Parquet stores as byte arrays of varying or fixed length. */
 final class BinaryBuffer implements ValueBuffer {
-    private final Leaf leaf;
+    private final LeafColumn leaf;
     private final boolean deltaLengths;
     private final int prefixBytes;
     private final ByteStrings values = new ByteStrings();
     private final ByteStrings entries = new ByteStrings();
     private int[] slots = {}; // open addressing; an entry's id plus one
 
-    BinaryBuffer(Leaf leaf, boolean deltaLengths) {
+    BinaryBuffer(LeafColumn leaf, boolean deltaLengths) {
         this.leaf = leaf;
         this.prefixBytes = leaf.element().isSetType_length() ? 0 : Integer.BYTES;
         this.deltaLengths = deltaLengths && prefixBytes > 0;
@@ -73,7 +73,7 @@ final class BinaryBuffer implements ValueBuffer {
                 }
                 yield value;
             }
-            default -> Geometries.toWellKnownBinary(VARBINARY.getSlice(block, position), leaf);
+            default -> WellKnownBinary.fromExtended(VARBINARY.getSlice(block, position), leaf);
         };
     }
 

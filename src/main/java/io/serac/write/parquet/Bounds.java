@@ -29,7 +29,7 @@ final class Bounds {
         return upper;
     }
 
-    Bounds span(Bounds other, Leaf leaf) {
+    Bounds span(Bounds other, LeafColumn leaf) {
         return new Bounds(
                 leaf.compare(other.lower, lower) < 0 ? other.lower : lower,
                 leaf.compare(other.upper, upper) > 0 ? other.upper : upper);

@@ -18,7 +18,7 @@ final class ChunkIndex {
     private static final int CHUNK_BOUND_LENGTH = 1024;
     private static final ByteBuffer NO_BOUND = ByteBuffer.allocate(0);
 
-    private final Leaf leaf;
+    private final LeafColumn leaf;
     private final ColumnIndex columnIndex = new ColumnIndex(
                     new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), BoundaryOrder.UNORDERED)
             .setNull_counts(new ArrayList<>());
@@ -30,7 +30,7 @@ final class ChunkIndex {
     private long nulls;
     private long nans;
 
-    ChunkIndex(Leaf leaf) {
+    ChunkIndex(LeafColumn leaf) {
         this.leaf = leaf;
     }
 

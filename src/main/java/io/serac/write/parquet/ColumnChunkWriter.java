@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class ColumnChunkWriter {
     private static final int MAX_DICTIONARY_BYTES = 1 << 20;
 
-    private final Leaf leaf;
+    private final LeafColumn leaf;
     private final ParquetOptions options;
     private final PageEncoder encoder;
     private final ValueBuffer values;
@@ -64,7 +64,7 @@ final class ColumnChunkWriter {
             Optional<Slice> bloomFilter,
             long nanCount) {}
 
-    ColumnChunkWriter(Leaf leaf, ParquetOptions options, PageEncoder encoder, @Nullable DistinctSketch sketch) {
+    ColumnChunkWriter(LeafColumn leaf, ParquetOptions options, PageEncoder encoder, @Nullable DistinctSketch sketch) {
         this.leaf = leaf;
         this.options = options;
         this.encoder = encoder;

@@ -17,7 +17,7 @@ final class DistinctSketch implements ValueVisitor {
     private final byte[] reversed = new byte[Long.BYTES];
     private final byte[][] arraysByLength = new byte[64][];
 
-    DistinctSketch(Leaf leaf) {
+    DistinctSketch(LeafColumn leaf) {
         this.decimal = leaf.type().typeId() == TypeID.DECIMAL;
         this.littleEndian = !leaf.element().isSetType_length();
         Arrays.setAll(arraysByLength, byte[]::new);

@@ -25,7 +25,7 @@ final class FileLayout {
     private static final int MAX_LEVEL = Byte.MAX_VALUE;
 
     private final List<SchemaElement> elements = new ArrayList<>();
-    private final List<Leaf> leaves = new ArrayList<>();
+    private final List<LeafColumn> leaves = new ArrayList<>();
     private final Shredder.Group root;
 
     FileLayout(Schema schema) {
@@ -38,7 +38,7 @@ final class FileLayout {
         return elements;
     }
 
-    List<Leaf> leaves() {
+    List<LeafColumn> leaves() {
         return leaves;
     }
 
@@ -119,7 +119,7 @@ final class FileLayout {
 
     private Shredder addLeaf(OptionalInt fieldId, Type type, SchemaElement element, Place place) {
         PhysicalTypes.describe(type, element);
-        leaves.add(new Leaf(fieldId, type, element, place.path(), place.definition(), place.repetition()));
+        leaves.add(new LeafColumn(fieldId, type, element, place.path(), place.definition(), place.repetition()));
         return new Shredder.Primitive(
                 leaves.size() - 1, element.getRepetition_type() == FieldRepetitionType.OPTIONAL, place.name());
     }

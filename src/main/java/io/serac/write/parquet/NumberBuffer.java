@@ -25,7 +25,7 @@ import org.apache.parquet.format.Encoding;
 final class NumberBuffer implements ValueBuffer {
     private static final long[] NO_VALUES = {};
 
-    private final Leaf leaf;
+    private final LeafColumn leaf;
     private final TypeID kind;
     private final int width;
     private long[] values = NO_VALUES;
@@ -35,7 +35,7 @@ final class NumberBuffer implements ValueBuffer {
     private int entryCount;
     private int[] slots = {}; // open addressing; an entry's id plus one
 
-    NumberBuffer(Leaf leaf) {
+    NumberBuffer(LeafColumn leaf) {
         this.leaf = leaf;
         this.kind = leaf.type().typeId();
         this.width = switch (leaf.element().getType()) {

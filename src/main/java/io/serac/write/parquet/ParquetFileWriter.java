@@ -87,7 +87,12 @@ public final class ParquetFileWriter implements Closeable {
     }
 
     public long retainedBytes() {
-        long size = pendingFilterBytes;
+        return pendingFilterBytes + rowGroupBytes();
+    }
+
+    /** The memory that the unfinished row group takes. */
+    public long rowGroupBytes() {
+        long size = 0;
         for (ColumnChunkWriter column : columns) {
             size += column.retainedBytes();
         }
@@ -120,7 +125,7 @@ public final class ParquetFileWriter implements Closeable {
         flushRowGroup();
         CountingOutputStream stream = stream();
         writeIndexes(stream);
-        List<Leaf> leaves = factory.layout().leaves();
+        List<LeafColumn> leaves = factory.layout().leaves();
         FileMetaData footer = new FileMetaData(
                         1,
                         factory.layout().elements(),
@@ -139,7 +144,7 @@ public final class ParquetFileWriter implements Closeable {
 
         Map<Integer, Long> nanCounts = new HashMap<>();
         for (int i = 0; i < chunks.size(); i++) {
-            Leaf leaf = leaves.get(i % leaves.size());
+            LeafColumn leaf = leaves.get(i % leaves.size());
             if (leaf.type().typeId() == TypeID.FLOAT || leaf.type().typeId() == TypeID.DOUBLE) {
                 nanCounts.merge(leaf.fieldId().orElseThrow(), chunks.get(i).nanCount(), Long::sum);
             }

@@ -31,7 +31,7 @@ public final class ParquetWriterFactory {
         this.metricsConfig = metricsConfig;
         this.layout = new FileLayout(schema);
         this.encoder = new PageEncoder(options.compression());
-        for (Leaf leaf : layout.leaves()) {
+        for (LeafColumn leaf : layout.leaves()) {
             if (leaf.isOrdered() && sketchedFields.contains(leaf.fieldId().orElseThrow())) {
                 sketches.put(leaf.fieldId().orElseThrow(), new DistinctSketch(leaf));
             }

@@ -41,15 +41,25 @@ public final class DataSink implements ConnectorPageSink {
     private final FileSet files;
     private final Supplier<@Nullable SortBuffer> sortBuffers;
     private final List<PartitionWriter> writers = new ArrayList<>();
+    private final WriterMemory memory;
+    private final boolean sorted;
+    private long maxBytes;
 
     /** The node's services that a sink uses. */
-    public record Tools(TypeMapping types, PageIndexerFactory indexers, PageSorter sorter, FormatReaders readers) {}
+    public record Tools(
+            TypeMapping types,
+            PageIndexerFactory indexers,
+            PageSorter sorter,
+            FormatReaders readers,
+            WriterMemory memory) {}
 
     public DataSink(WriteTarget target, TableStorage storage, String queryId, Tools tools) {
         Schema schema = target.fileSchema();
         PartitionSpec spec = PartitionSpecParser.fromJson(schema, target.specJson());
         SortOrder order = SortOrderParser.fromJson(schema, target.sortOrderJson());
         this.options = target.options();
+        this.memory = tools.memory();
+        this.sorted = order.isSorted();
         this.router = new PartitionRouter(schema, spec, tools.indexers());
         this.files = new FileSet(
                 spec,
@@ -58,10 +68,10 @@ public final class DataSink implements ConnectorPageSink {
                 storage.fileSystem(),
                 new ParquetWriterFactory(
                         schema, options.parquet(), metricsConfig(target, schema, order), target.sketchedFields()));
-        if (order.isSorted()) {
+        if (sorted) {
             RowSorter sorter = new RowSorter(schema, order.fields(), tools.types(), tools.sorter());
             RunFiles runs = new RunFiles(schema, options.parquet(), files, storage, tools);
-            this.sortBuffers = () -> new SortBuffer(sorter, runs);
+            this.sortBuffers = () -> new SortBuffer(sorter, runs, this::sortBudget);
         } else {
             this.sortBuffers = () -> null;
         }
@@ -98,20 +108,28 @@ public final class DataSink implements ConnectorPageSink {
                 writers.get(number).append(rows);
             }
         }
-        while (bufferedBytes() > options.maxMemory()) {
+        maxBytes = Math.min(options.maxMemory(), memory.shareOf(this));
+        while (bufferedBytes() > (sorted ? sortBudget().bufferBytes() : maxBytes)) {
             Collections.max(writers, Comparator.comparingLong(PartitionWriter::retainedBytes))
                     .release();
         }
         return NOT_BLOCKED;
     }
 
+    private SortBudget sortBudget() {
+        return new SortBudget(maxBytes);
+    }
+
     private long bufferedBytes() {
         return writers.stream().mapToLong(PartitionWriter::retainedBytes).sum();
     }
 
+    /** Includes what a merge will need, since the engine does not ask while one is running. */
     @Override
     public long getMemoryUsage() {
-        return bufferedBytes() + files.retainedBytes();
+        long mergeBytes =
+                writers.stream().mapToLong(PartitionWriter::mergeBytes).max().orElse(0);
+        return bufferedBytes() + mergeBytes + files.retainedBytes();
     }
 
     @Override
@@ -132,6 +150,7 @@ public final class DataSink implements ConnectorPageSink {
             writers.forEach(PartitionWriter::finish);
             finished = true;
         } finally {
+            memory.leave(this);
             if (!finished) {
                 abort();
             }
@@ -141,6 +160,7 @@ public final class DataSink implements ConnectorPageSink {
 
     @Override
     public void abort() {
+        memory.leave(this);
         writers.forEach(PartitionWriter::abandon);
         writers.clear();
         files.deleteAll();

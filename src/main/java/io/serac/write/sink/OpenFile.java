@@ -70,6 +70,11 @@ public final class OpenFile {
         return writer.estimatedSize();
     }
 
+    /** The memory that ending the row group frees. */
+    long rowGroupBytes() {
+        return writer.rowGroupBytes();
+    }
+
     long retainedBytes() {
         return writer.retainedBytes() + streamMemory.getBytes();
     }

@@ -40,6 +40,8 @@ final class PartitionWriter {
         file.write(rows);
         if (file.estimatedSize() >= targetFileBytes) {
             finishFile();
+        } else if (unsorted != null && file.rowGroupBytes() > unsorted.budget().rowGroupBytes()) {
+            file.flushRowGroup();
         }
     }
 
@@ -101,6 +103,11 @@ final class PartitionWriter {
 
     long retainedBytes() {
         return retainedBytes;
+    }
+
+    /** What sorting and writing the waiting rows will take besides {@link #retainedBytes}. */
+    long mergeBytes() {
+        return unsorted == null ? 0 : unsorted.mergeBytes();
     }
 
     /** The size of what is not yet in a finished file. */

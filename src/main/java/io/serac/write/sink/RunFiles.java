@@ -32,8 +32,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Temporary Parquet files beside the table's data, which hold sorted rows until they are merged. */
 final class RunFiles {
-    // A merge holds one row group of each run.
-    private static final long ROW_GROUP_BYTES = 2 << 20;
+    private static final long MIN_ROW_GROUP_BYTES = 1 << 20;
+
+    /** A merge holds one row group of each run, as decompressed pages and again as blocks. */
+    private static final int COPIES_WHILE_READ = 2;
 
     private final Schema schema;
     private final FileSet files;
@@ -41,7 +43,8 @@ final class RunFiles {
     private final DataSink.Tools tools;
     private final ParquetWriterFactory writers;
 
-    record Run(String path, long size, long rows) {}
+    /** @param readBytes the memory that reading the run takes */
+    record SortedRun(String path, long size, long rows, long readBytes) {}
 
     RunFiles(Schema schema, ParquetOptions data, FileSet files, TableStorage storage, DataSink.Tools tools) {
         this.schema = schema;
@@ -51,7 +54,7 @@ final class RunFiles {
         // The data files' codec makes a run's size a fair estimate of theirs.
         ParquetOptions options = new ParquetOptions(
                 data.compression(),
-                ROW_GROUP_BYTES,
+                Long.MAX_VALUE,
                 Integer.MAX_VALUE,
                 data.pageBytes(),
                 data.pageRows(),
@@ -60,21 +63,51 @@ final class RunFiles {
         this.writers = new ParquetWriterFactory(schema, options, MetricsConfig.getDefault(), Set.of());
     }
 
-    /** @param rows is handed where to put its pages */
-    Run write(Consumer<Consumer<Page>> rows) {
+    /**
+     * @param readBytes the memory that reading the run should take
+     * @param rows is handed where to put its pages
+     */
+    SortedRun write(long readBytes, Consumer<Consumer<Page>> rows) {
         OpenFile file = files.openTemporary(writers);
         try {
-            rows.accept(page -> file.write(RowSet.all(page)));
+            RowGroupCutter output =
+                    new RowGroupCutter(file, Math.max(MIN_ROW_GROUP_BYTES, readBytes / COPIES_WHILE_READ));
+            rows.accept(output);
             ParquetFileWriter.Summary summary = file.finish();
-            return new Run(file.path(), summary.size(), summary.metrics().recordCount());
+            return new SortedRun(
+                    file.path(), summary.size(), summary.metrics().recordCount(), output.largest * COPIES_WHILE_READ);
         } catch (RuntimeException e) {
             file.abandon();
             throw e;
         }
     }
 
+    /** Ends row groups by the size of their rows in memory, which their encoded size does not bound. */
+    private static final class RowGroupCutter implements Consumer<Page> {
+        private final OpenFile file;
+        private final long maxBytes;
+        private long bytes;
+        private long largest;
+
+        RowGroupCutter(OpenFile file, long maxBytes) {
+            this.file = file;
+            this.maxBytes = maxBytes;
+        }
+
+        @Override
+        public void accept(Page page) {
+            if (bytes + page.getSizeInBytes() > maxBytes) {
+                file.flushRowGroup();
+                bytes = 0;
+            }
+            file.write(RowSet.all(page));
+            bytes += page.getSizeInBytes();
+            largest = Math.max(largest, bytes);
+        }
+    }
+
     /** Lends out the runs' pages, and then deletes the runs. */
-    void consume(List<Run> runs, Consumer<List<Iterator<Page>>> consumer) {
+    void consume(List<SortedRun> runs, Consumer<List<Iterator<Page>>> consumer) {
         List<BatchReader> readers = new ArrayList<>();
         try {
             runs.forEach(run -> readers.add(open(run)));
@@ -82,10 +115,10 @@ final class RunFiles {
         } finally {
             readers.forEach(BatchReader::close);
         }
-        files.delete(runs.stream().map(Run::path).toList());
+        files.delete(runs.stream().map(SortedRun::path).toList());
     }
 
-    private BatchReader open(Run run) {
+    private BatchReader open(SortedRun run) {
         Counters counters = new Counters();
         Set<Integer> fieldIds =
                 schema.columns().stream().map(NestedField::fieldId).collect(toImmutableSet());

@@ -17,7 +17,7 @@ import org.apache.iceberg.util.PropertyUtil;
 /**
  * The catalog's and session's settings for a write. The table's own properties override the codec and the two sizes.
  *
- * @param maxMemory what one sink may buffer before it ends row groups early
+ * @param maxMemory the most that one sink may buffer, however large its share of the {@link WriterMemory}
  */
 public record WriteOptions(
         ParquetOptions parquet,

@@ -4,9 +4,9 @@ import io.serac.cache.CacheRegion;
 import io.serac.format.parquet.encoding.ByteValues;
 import io.serac.format.parquet.encoding.HybridRuns;
 import io.serac.format.parquet.encoding.LongValues;
+import io.serac.format.parquet.encoding.PageValidity;
 import io.serac.format.parquet.encoding.ParquetException;
 import io.serac.format.parquet.encoding.Rows;
-import io.serac.format.parquet.encoding.Validity;
 import io.serac.format.parquet.metadata.PageDirectory.Location;
 import io.serac.format.parquet.page.ChunkPages;
 import io.serac.format.parquet.page.Page;
@@ -139,7 +139,7 @@ public final class ColumnReader {
         return page;
     }
 
-    private void append(VectorBuilder builder, Page source, @Nullable Validity validity, Rows rows) {
+    private void append(VectorBuilder builder, Page source, @Nullable PageValidity validity, Rows rows) {
         if (source.values() instanceof HybridRuns ids) {
             builder.appendIds(ids, validity, rows, dictionary(validity != null).size());
         } else {

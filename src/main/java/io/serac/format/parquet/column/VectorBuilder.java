@@ -8,8 +8,8 @@ import io.serac.format.parquet.encoding.Buffers;
 import io.serac.format.parquet.encoding.ByteValues;
 import io.serac.format.parquet.encoding.HybridRuns;
 import io.serac.format.parquet.encoding.LongValues;
+import io.serac.format.parquet.encoding.PageValidity;
 import io.serac.format.parquet.encoding.Rows;
-import io.serac.format.parquet.encoding.Validity;
 import io.serac.format.parquet.encoding.Values;
 import io.serac.vector.BytesVector;
 import io.serac.vector.DictionaryVector;
@@ -57,7 +57,7 @@ final class VectorBuilder {
     }
 
     /** Appends rows of a page that holds values, not dictionary ids. */
-    void append(Values values, @Nullable Validity validity, Rows rows) {
+    void append(Values values, @Nullable PageValidity validity, Rows rows) {
         Rows present = selectPresent(validity, rows);
         read(values, present, firstValue(rows, present));
         if (values instanceof ByteValues bytes) {
@@ -66,17 +66,17 @@ final class VectorBuilder {
         if (present.count() < rows.count()) {
             long[] bits = requireNonNull(valid);
             if (values instanceof LongValues) {
-                Validity.spread(longs, filled, present.count(), rows.count(), bits);
+                PageValidity.spread(longs, filled, present.count(), rows.count(), bits);
             } else {
-                Validity.spread(starts, filled, present.count(), rows.count(), bits, 0);
-                Validity.spread(lengths, filled, present.count(), rows.count(), bits, 0);
+                PageValidity.spread(starts, filled, present.count(), rows.count(), bits, 0);
+                PageValidity.spread(lengths, filled, present.count(), rows.count(), bits, 0);
             }
         }
         filled += rows.count();
     }
 
     /** @param dictionarySize the number of stored entries, and the id of null */
-    void appendIds(HybridRuns runs, @Nullable Validity validity, Rows rows, int dictionarySize) {
+    void appendIds(HybridRuns runs, @Nullable PageValidity validity, Rows rows, int dictionarySize) {
         Rows present = selectPresent(validity, rows);
         if (ids.length == 0) {
             ids = arrays.ids(size);
@@ -86,7 +86,7 @@ final class VectorBuilder {
             checkIds(ids, firstValue(rows, present), filled + rows.count(), dictionarySize);
         }
         if (present.count() < rows.count()) {
-            Validity.spread(ids, filled, present.count(), rows.count(), requireNonNull(valid), dictionarySize);
+            PageValidity.spread(ids, filled, present.count(), rows.count(), requireNonNull(valid), dictionarySize);
         }
         encodedSpans.add(new Span(filled, rows.count()));
         encodedRows += rows.count();
@@ -94,14 +94,14 @@ final class VectorBuilder {
     }
 
     /** Appends 4-byte values as they are, for {@link #buildInts}. */
-    void appendInts(LongValues.Ints values, @Nullable Validity validity, Rows rows) {
+    void appendInts(LongValues.Ints values, @Nullable PageValidity validity, Rows rows) {
         Rows present = selectPresent(validity, rows);
         if (ids.length == 0) {
             ids = arrays.ids(size);
         }
         values.read(present, ids, firstValue(rows, present));
         if (present.count() < rows.count()) {
-            Validity.spread(ids, filled, present.count(), rows.count(), requireNonNull(valid), 0);
+            PageValidity.spread(ids, filled, present.count(), rows.count(), requireNonNull(valid), 0);
         }
         filled += rows.count();
     }
@@ -122,7 +122,7 @@ final class VectorBuilder {
         }
     }
 
-    private Rows selectPresent(@Nullable Validity validity, Rows rows) {
+    private Rows selectPresent(@Nullable PageValidity validity, Rows rows) {
         if (validity != null) {
             return validity.select(rows, startNulls(), filled);
         }

@@ -1,5 +1,6 @@
 package io.serac.format.parquet.page;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.serac.format.parquet.encoding.Buffers;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -14,8 +15,11 @@ final class BufferPool {
     private static final int SIZE_CLASSES = 7;
     private static final long MAX_IDLE_BYTES = 32 << 20;
 
+    @GuardedBy("this")
     private final List<Deque<byte[]>> idle =
             Stream.<Deque<byte[]>>generate(ArrayDeque::new).limit(SIZE_CLASSES).toList();
+
+    @GuardedBy("this")
     private long idleBytes;
 
     private synchronized byte @Nullable [] take(int sizeClass) {

@@ -16,6 +16,8 @@ import io.serac.metrics.Counter;
 import io.serac.metrics.Counters;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The pages of one column chunk, from the cache or else from storage. Nothing is fetched until a page is asked for. */
@@ -28,8 +30,13 @@ public final class ChunkPages {
     private final ColumnChunk chunk;
     private final long totalEntries;
 
+    /** Pages that were looked at before their turn, by their first entry. */
+    private final NavigableMap<Long, Page> peeked = new TreeMap<>();
+
     private @Nullable PageDirectory directory;
     private BufferPool.@Nullable Lease lease;
+    private @Nullable Page loaded;
+    private long loadedEntry;
     private long nextEntry;
     private long readAheadFrom;
     private int pagesUsed;
@@ -101,14 +108,43 @@ public final class ChunkPages {
     public Page load(Location location) {
         pagesUsed++;
         nextEntry = location.firstEntry();
-        if (file.request().options().dataCache()) {
-            return file.shared().pages.get(key(location.range().start()), () -> decode(location, Buffers.FRESH));
+        dropPeekedBefore(nextEntry);
+        Page page = peeked.remove(nextEntry);
+        if (page == null) {
+            page = usesCache() ? throughCache(location) : decode(location, renewLease());
         }
+        loaded = page;
+        loadedEntry = nextEntry;
+        return page;
+    }
+
+    /** The page that {@link #load} will give. The page that was loaded last stays valid. */
+    public Page peek(Location location) {
+        if (loaded != null && loadedEntry == location.firstEntry()) {
+            return loaded;
+        }
+        return peeked.computeIfAbsent(
+                location.firstEntry(), _ -> usesCache() ? throughCache(location) : decode(location, Buffers.FRESH));
+    }
+
+    public void dropPeekedBefore(long entry) {
+        peeked.headMap(entry).clear();
+    }
+
+    private boolean usesCache() {
+        return file.request().options().dataCache();
+    }
+
+    private Page throughCache(Location location) {
+        return file.shared().pages.get(key(location.range().start()), () -> decode(location, Buffers.FRESH));
+    }
+
+    private Buffers renewLease() {
         if (lease == null) {
             lease = file.shared().buffers.new Lease();
         }
         lease.release();
-        return decode(location, lease);
+        return lease;
     }
 
     private Page decode(Location location, Buffers buffers) {
@@ -164,7 +200,7 @@ public final class ChunkPages {
     }
 
     private void readAhead(ByteRange current) {
-        if (chunk.range().length() <= WINDOW_BYTES || !file.bytes().isFar()) {
+        if (chunk.range().length() <= WINDOW_BYTES || !file.bytes().isRemote()) {
             return;
         }
         long fetchedEnd = file.bytes().fetchedEnd(current);
@@ -204,8 +240,7 @@ public final class ChunkPages {
     }
 
     private boolean isCached(Location page) {
-        return file.request().options().dataCache()
-                && file.shared().pages.contains(key(page.range().start()));
+        return usesCache() && file.shared().pages.contains(key(page.range().start()));
     }
 
     void close() {
@@ -213,7 +248,7 @@ public final class ChunkPages {
             lease.release();
         }
         Counters counters = file.request().counters();
-        if (pagesUsed > 0) {
+        if (pagesUsed > 0 || pagesDecoded > 0) {
             counters.increment(pagesDecoded > 0 ? Counter.COLUMN_CHUNKS_READ : Counter.COLUMN_CHUNKS_FROM_CACHE);
             counters.add(Counter.PAGES_READ, pagesDecoded);
         }

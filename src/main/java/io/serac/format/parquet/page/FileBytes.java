@@ -20,7 +20,7 @@ public final class FileBytes {
     /** Up to this size, a request costs more than its bytes even on a local disk. */
     public static final int SMALL_BYTES = 128 << 10;
 
-    private static final int FAR_GAP_BYTES = 1 << 20;
+    private static final int REMOTE_GAP_BYTES = 1 << 20;
 
     private final StoredFile file;
     private final BufferPool buffers;
@@ -36,7 +36,7 @@ public final class FileBytes {
     }
 
     /** Whether a request costs so much that it pays to fetch bytes that may not be needed. */
-    public boolean isFar() {
+    public boolean isRemote() {
         return !file.isLocal();
     }
 
@@ -60,11 +60,11 @@ public final class FileBytes {
     }
 
     /**
-     * Joins neighbouring ranges into requests. From far storage they begin at once, side by side; from near storage,
+     * Joins neighbouring ranges into requests. From remote storage they begin at once, side by side; from local storage,
      * each when it is first read.
      */
     public void plan(List<ByteRange> ranges) {
-        long gap = isFar() ? FAR_GAP_BYTES : SMALL_BYTES;
+        long gap = isRemote() ? REMOTE_GAP_BYTES : SMALL_BYTES;
         List<ByteRange> sorted = new ArrayList<>(ranges);
         sorted.removeIf(range -> range.length() == 0 || has(range));
         sorted.sort(comparingLong(ByteRange::start));
@@ -87,7 +87,7 @@ public final class FileBytes {
     private void begin(ByteRange range) {
         Window window = new Window(range);
         windows.add(window);
-        if (isFar()) {
+        if (isRemote()) {
             window.pending = file.readAsync(range.start(), (int) range.length());
         }
     }

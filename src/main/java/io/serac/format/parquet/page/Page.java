@@ -2,7 +2,7 @@ package io.serac.format.parquet.page;
 
 import io.serac.cache.Retained;
 import io.serac.format.parquet.encoding.HybridRuns;
-import io.serac.format.parquet.encoding.Validity;
+import io.serac.format.parquet.encoding.PageValidity;
 import io.serac.format.parquet.encoding.Values;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ public record Page(
         int size,
         @Nullable HybridRuns repetitionLevels,
         @Nullable HybridRuns definitionLevels,
-        @Nullable Validity validity,
+        @Nullable PageValidity validity,
         Values values,
         long retainedBytes)
         implements Retained {

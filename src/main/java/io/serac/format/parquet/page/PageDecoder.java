@@ -9,7 +9,7 @@ import io.serac.format.nested.Leaf;
 import io.serac.format.parquet.encoding.Buffers;
 import io.serac.format.parquet.encoding.ByteInput;
 import io.serac.format.parquet.encoding.HybridRuns;
-import io.serac.format.parquet.encoding.Validity;
+import io.serac.format.parquet.encoding.PageValidity;
 import io.serac.format.parquet.encoding.ValueDecoder;
 import io.serac.format.parquet.encoding.Values;
 import io.serac.format.parquet.metadata.PageHeader;
@@ -51,7 +51,7 @@ record PageDecoder(Leaf leaf, CompressionCodec codec) {
 
         HybridRuns repetitions = levels(header, content, true);
         HybridRuns definitions = levels(header, content, false);
-        Validity validity = definitions == null ? null : Validity.of(definitions, leaf.maxDefinition());
+        PageValidity validity = definitions == null ? null : PageValidity.of(definitions, leaf.maxDefinition());
         int size = header.valueCount();
         Values values = decoder.decode(encoding, content, validity == null ? size : validity.valueCount(), buffers);
 

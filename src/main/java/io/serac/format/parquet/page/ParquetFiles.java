@@ -23,8 +23,8 @@ public final class ParquetFiles {
     private static final Slice MAGIC = Slices.utf8Slice("PAR1");
     private static final Slice ENCRYPTED_MAGIC = Slices.utf8Slice("PARE");
     private static final int TRAILER_BYTES = Integer.BYTES + 4;
-    private static final int FAR_WHOLE_FILE_BYTES = 3 << 20;
-    private static final int NEAR_TAIL_BYTES = 16 << 10;
+    private static final int REMOTE_WHOLE_FILE_BYTES = 3 << 20;
+    private static final int LOCAL_TAIL_BYTES = 16 << 10;
 
     final CacheRegion<FileId, Footer> footers;
     final CacheRegion<ChunkKey, PageDirectory> directories;
@@ -106,10 +106,10 @@ public final class ParquetFiles {
 
         /** A small file is fetched whole, so that it takes one request. */
         private long tailBytes(long length) {
-            if (bytes.isFar()) {
-                return length <= FAR_WHOLE_FILE_BYTES ? length : FileBytes.SMALL_BYTES;
+            if (bytes.isRemote()) {
+                return length <= REMOTE_WHOLE_FILE_BYTES ? length : FileBytes.SMALL_BYTES;
             }
-            return length <= FileBytes.SMALL_BYTES ? length : NEAR_TAIL_BYTES;
+            return length <= FileBytes.SMALL_BYTES ? length : LOCAL_TAIL_BYTES;
         }
     }
 }

@@ -13,7 +13,7 @@ import java.util.Set;
 /**
  * The chunks of a row group that a request may need, and the choice of which to fetch together.
  *
- * <p>Near storage is asked for each chunk or page when a row needs it. Far storage is asked for all chunks as soon as one
+ * <p>Local storage is asked for each chunk or page when a row needs it. Remote storage is asked for all chunks as soon as one
  * is needed, except that large columns which no filter uses wait until a row has passed the filters.
  */
 public final class RowGroupPages {
@@ -59,12 +59,12 @@ public final class RowGroupPages {
         this.rows = rows;
     }
 
-    /** Whether far storage had to be asked, so that the next row group is probably not cached either. */
-    public boolean usedFarStorage() {
+    /** Whether remote storage had to be asked, so that the next row group is probably not cached either. */
+    public boolean usedRemoteStorage() {
         return filtersFetched;
     }
 
-    /** Begins to fetch from far storage what will be needed first. */
+    /** Begins to fetch from remote storage what will be needed first. */
     public void prefetch() {
         if (!filtersFetched) {
             fetch(new ArrayList<>(), false);
@@ -74,7 +74,7 @@ public final class RowGroupPages {
     void fetchWith(ChunkPages chunk, ByteRange missing) {
         List<ByteRange> ranges = new ArrayList<>();
         ranges.add(missing);
-        if (!file.bytes().isFar()) {
+        if (!file.bytes().isRemote()) {
             if (totalBytes() <= SMALL_BYTES) {
                 chunks.forEach(each -> ranges.add(each.chunk().range()));
                 file.bytes().plan(ranges);

@@ -85,7 +85,7 @@ final class Indexes {
 
     private static void fetch(RowGroupPages group, List<ByteRange> ranges) {
         group.file().bytes().plan(ranges);
-        if (group.file().bytes().isFar() && group.totalBytes() <= SMALL_ROW_GROUP_BYTES) {
+        if (group.file().bytes().isRemote() && group.totalBytes() <= SMALL_ROW_GROUP_BYTES) {
             group.prefetch();
         }
     }

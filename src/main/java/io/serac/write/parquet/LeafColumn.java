@@ -15,7 +15,7 @@ import org.apache.parquet.format.SchemaElement;
  *
  * @param fieldId absent for the two halves of a variant
  */
-record Leaf(
+record LeafColumn(
         OptionalInt fieldId,
         Type type,
         SchemaElement element,

@@ -12,14 +12,14 @@ import java.nio.ByteBuffer;
 import org.apache.iceberg.types.Types;
 
 /** Trino keeps a geometry's spatial reference in each value; Iceberg keeps it in the column's type. */
-final class Geometries {
+final class WellKnownBinary {
     private static final int HAS_SRID = 0x2000_0000;
     private static final int HEADER_BYTES = 5;
 
-    private Geometries() {}
+    private WellKnownBinary() {}
 
     /** Takes the SRID out of an extended WKB value, after checking it against the column. */
-    static Slice toWellKnownBinary(Slice extended, Leaf leaf) {
+    static Slice fromExtended(Slice extended, LeafColumn leaf) {
         ByteBuffer input = extended.toByteBuffer().slice().order(extended.getByte(0) == 0 ? BIG_ENDIAN : LITTLE_ENDIAN);
         int shape = input.getInt(1);
         if ((shape & HAS_SRID) == 0) {

@@ -5,12 +5,12 @@ import io.trino.spi.block.Bitmap;
 import org.jspecify.annotations.Nullable;
 
 /** Which entries of a page have a value, and which of the page's values that is. */
-public final class Validity {
+public final class PageValidity {
     private final long[] words;
     // The number of values before each word, and after them the total.
     private final int[] ranks;
 
-    private Validity(long[] words) {
+    private PageValidity(long[] words) {
         this.words = words;
         this.ranks = new int[words.length + 1];
         for (int word = 0; word < words.length; word++) {
@@ -19,16 +19,20 @@ public final class Validity {
     }
 
     /** Null when every entry has a value. */
-    public static @Nullable Validity of(HybridRuns definitionLevels, int maxDefinition) {
+    public static @Nullable PageValidity of(HybridRuns definitionLevels, int maxDefinition) {
         if (definitionLevels.repeats(maxDefinition)) {
             return null;
         }
-        Validity validity = new Validity(definitionLevels.toBitmap(maxDefinition));
+        PageValidity validity = new PageValidity(definitionLevels.toBitmap(maxDefinition));
         return validity.valueCount() == definitionLevels.size() ? null : validity;
     }
 
     public int valueCount() {
         return ranks[words.length];
+    }
+
+    public boolean isPresent(int entry) {
+        return bit(words, entry) == 1;
     }
 
     /** Returns the indexes of the rows' values, and sets a bit in {@code valid}, from {@code at} on, for each. */

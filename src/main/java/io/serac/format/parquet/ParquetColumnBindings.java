@@ -21,16 +21,17 @@ import org.apache.iceberg.types.Type;
  * @param prunable the flat columns whose stored values are final: row lineage fills in its nulls later
  * @param constants one value each
  */
-record FileColumns(
+record ParquetColumnBindings(
         Map<Integer, TypedLeaf> flat,
         Map<Integer, TypedLeaf> prunable,
         Map<Integer, ColumnSource.Assembled> assembled,
         Map<Integer, Vector> constants) {
-    static FileColumns bind(ParquetFile file, TypeMapping types) {
+    static ParquetColumnBindings bind(ParquetFile file, TypeMapping types) {
         ReadRequest request = file.request();
         NestedParquetColumns sources =
                 NestedParquetColumns.bind(file.footer().schema().tree(), request, types);
-        FileColumns columns = new FileColumns(new HashMap<>(), new HashMap<>(), new HashMap<>(), new HashMap<>());
+        ParquetColumnBindings columns =
+                new ParquetColumnBindings(new HashMap<>(), new HashMap<>(), new HashMap<>(), new HashMap<>());
         for (int fieldId : request.fieldIds()) {
             switch (sources.source(fieldId)) {
                 case ColumnSource.Flat(Leaf leaf) -> {
