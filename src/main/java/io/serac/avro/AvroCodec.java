@@ -35,7 +35,10 @@ enum AvroCodec {
     }
 
     static void checkBlockSize(long size) {
-        checkArgument(size >= 0 && size <= MAX_BLOCK_BYTES, "a block is past the limit of %s bytes", MAX_BLOCK_BYTES);
+        checkArgument(size >= 0, "a block has a negative size");
+        if (size > MAX_BLOCK_BYTES) {
+            throw new UnsupportedOperationException("a block is past the limit of " + MAX_BLOCK_BYTES + " bytes");
+        }
     }
 
     Slice decompress(Slice stored) throws IOException {
@@ -64,8 +67,8 @@ enum AvroCodec {
         checkArgument(size > 0, "a Snappy block is too short");
         SnappyDecompressor snappy = SnappyDecompressor.create();
         int length = snappy.getUncompressedLength(stored.byteArray(), stored.byteArrayOffset());
-        checkBlockSize(length);
         checkArgument(length <= (long) size * MAX_SNAPPY_RATIO, "a block claims %s bytes", length);
+        checkBlockSize(length);
         byte[] bytes = new byte[length];
         snappy.decompress(stored.byteArray(), stored.byteArrayOffset(), size, bytes, 0, length);
         CRC32 checksum = new CRC32();

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An Avro object container file. Avro's own reader takes a cut block for the end of the file; this one accepts only
- * whole blocks that end in the sync marker. Damage is an IllegalArgumentException, and a codec that is not supported an
- * UnsupportedOperationException.
+ * whole blocks that end in the sync marker. Damage is an IllegalArgumentException, and an unknown codec or a passed
+ * limit an UnsupportedOperationException.
  */
 public final class AvroContainer {
     /** How much of a large file is read at once, and the limit for its header. */

@@ -1,7 +1,5 @@
 package io.serac.avro;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
 import io.airlift.slice.Slice;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -96,7 +94,9 @@ public final class AvroInput {
     }
 
     private void skip(Schema schema, int depth) {
-        checkArgument(depth < MAX_DEPTH, "values are nested more than %s deep", MAX_DEPTH);
+        if (depth >= MAX_DEPTH) {
+            throw new UnsupportedOperationException("values are nested deeper than the limit of " + MAX_DEPTH);
+        }
         switch (schema.getType()) {
             case NULL -> {}
             case BOOLEAN -> advance(1);

@@ -3,6 +3,7 @@ package io.serac.catalog;
 import static io.serac.error.SeracErrorCode.ICEBERG_UNSUPPORTED_VIEW_DIALECT;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Streams;
 import com.google.common.hash.Hashing;
@@ -39,9 +40,12 @@ public final class IcebergViews {
     private static final String EXACT_TYPES = "serac.column-types";
     private static final JsonCodec<List<String>> STRINGS = JsonCodec.listJsonCodec(String.class);
 
+    private final String catalogName;
     private final TypeMapping types;
 
-    public IcebergViews(TypeMapping types) {
+    /** @param catalogName Trino's name for the catalog that holds the views */
+    public IcebergViews(String catalogName, TypeMapping types) {
+        this.catalogName = catalogName;
         this.types = types;
     }
 
@@ -65,9 +69,10 @@ public final class IcebergViews {
                     : types.toTrino(field.type()).getTypeId();
             columns.add(new ViewColumn(field.name(), type, Optional.ofNullable(field.doc())));
         }
-        Optional<String> catalog = Optional.ofNullable(version.defaultCatalog());
+        // By the view specification, a view that names no default catalog means its own
+        Optional<String> catalog = Optional.of(requireNonNullElse(version.defaultCatalog(), catalogName));
         Optional<String> schema =
-                catalog.map(_ -> version.defaultNamespace().toString()).filter(text -> !text.isEmpty());
+                Optional.of(version.defaultNamespace().toString()).filter(text -> !text.isEmpty());
         Optional<String> owner = Optional.ofNullable(view.properties().get(OWNER));
         Optional<String> comment = Optional.ofNullable(view.properties().get(ViewProperties.COMMENT));
         return new ConnectorViewDefinition(sql, catalog, schema, columns, comment, owner, owner.isEmpty(), List.of());

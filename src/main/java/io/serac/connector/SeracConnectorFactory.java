@@ -2,7 +2,10 @@ package io.serac.connector;
 
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
+import com.google.inject.CreationException;
 import com.google.inject.Module;
+import com.google.inject.spi.Message;
+import io.airlift.bootstrap.ApplicationConfigurationException;
 import io.airlift.bootstrap.Bootstrap;
 import io.airlift.json.JsonModule;
 import io.serac.connector.catalog.CatalogModule;
@@ -16,6 +19,8 @@ import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.Connector;
 import io.trino.spi.connector.ConnectorContext;
 import io.trino.spi.connector.ConnectorFactory;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import org.weakref.jmx.guice.MBeanModule;
 
@@ -60,8 +65,23 @@ public final class SeracConnectorFactory implements ConnectorFactory {
                     .getInstance(SeracConnector.class);
         } catch (RuntimeException e) {
             failedStart.undo();
-            throw e;
+            throw unwrap(e);
         }
+    }
+
+    /** Guice buries a message in a report on its bindings, and cuts the packages off every class name in it. */
+    private static RuntimeException unwrap(RuntimeException failure) {
+        Collection<Message> errors = switch (failure) {
+            case CreationException creation -> creation.getErrorMessages();
+            case ApplicationConfigurationException configuration -> configuration.getErrors();
+            default -> List.of();
+        };
+        for (Message error : errors) {
+            if (error.getCause() instanceof TrinoException known) {
+                return known;
+            }
+        }
+        return failure;
     }
 
     /** A distribution may add a suffix to the release that it is built on. */

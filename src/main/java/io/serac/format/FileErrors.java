@@ -17,14 +17,19 @@ public final class FileErrors {
         return new TrinoException(ICEBERG_BAD_DATA, "File %s is damaged: %s".formatted(location, cause));
     }
 
-    /** A decoder fails in many ways on bad bytes. Storage errors already name the file, and pass unchanged. */
+    /**
+     * A decoder fails in many ways on bad bytes, and with an {@link UnsupportedOperationException} on sound ones that
+     * pass a limit or use a feature that it lacks. Storage errors already name the file, and pass unchanged.
+     */
     public static TrinoException damaged(String location, Exception cause) {
         if (cause instanceof TrinoException known
                 && String.valueOf(known.getMessage()).contains(location)) {
             return known;
         }
         String message = cause.getMessage() == null ? cause.getClass().getSimpleName() : cause.getMessage();
-        return new TrinoException(ICEBERG_BAD_DATA, "File %s is damaged: %s".formatted(location, message), cause);
+        return cause instanceof UnsupportedOperationException
+                ? new TrinoException(NOT_SUPPORTED, "Cannot read %s: %s".formatted(location, message), cause)
+                : new TrinoException(ICEBERG_BAD_DATA, "File %s is damaged: %s".formatted(location, message), cause);
     }
 
     public static TrinoException unsupported(String location, String what) {

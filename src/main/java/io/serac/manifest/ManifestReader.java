@@ -128,7 +128,7 @@ final class ManifestReader {
                 case RECORD_COUNT -> entry.recordCount = input.readLong();
                 case SIZE -> entry.size = input.readLong();
                 case COLUMN_SIZES, VALUE_COUNTS, NULL_COUNTS, NAN_COUNTS, LOWER_BOUNDS, UPPER_BOUNDS ->
-                    readMetrics(input, schema.getElementType().getFields(), id, entry);
+                    readMetrics(input, schema.getElementType(), id, entry);
                 case KEY_METADATA -> MetadataFiles.refuseEncryption(input.readBytes());
                 case SPLIT_OFFSETS -> readNumbers(input, schema, entry.splitOffsets::add);
                 case EQUALITY_IDS ->
@@ -142,13 +142,18 @@ final class ManifestReader {
         }
     }
 
-    private void readMetrics(AvroInput input, List<Schema.Field> pair, int metric, ManifestEntry entry) {
+    private void readMetrics(AvroInput input, Schema item, int metric, ManifestEntry entry) {
+        List<Schema.Field> pair = AvroContainer.nonNull(item).getFields();
         checkArgument(
                 pair.size() == 2 && !pair.getFirst().name().equals("value"), "its metrics are not key-value pairs");
         Schema keySchema = pair.getFirst().schema();
         Schema valueSchema = pair.getLast().schema();
         for (long count = input.readItemCount(); count > 0; count = input.readItemCount()) {
             for (long i = 0; i < count; i++) {
+                // BigQuery declares the pairs themselves nullable
+                if (input.readBranch(item) == null) {
+                    continue;
+                }
                 int fieldId = input.readBranch(keySchema) == null ? -1 : input.readInt();
                 if (input.readBranch(valueSchema) == null) {
                     continue;

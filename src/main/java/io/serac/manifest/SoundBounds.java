@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Widens column bounds where common writers are known to record them too tightly. */
 public final class SoundBounds {
     private static final long MICROS_PER_MILLI = 1_000;
+    private static final long MICROS_PER_SECOND = 1_000_000;
 
     private SoundBounds() {}
 
@@ -25,8 +26,7 @@ public final class SoundBounds {
                         range,
                         isZero(range.low()) ? (Object) (-0.0) : range.low(),
                         isZero(range.high()) ? (Object) 0.0 : range.high());
-            // ORC keeps timestamp statistics in milliseconds
-            case TIMESTAMP -> orc ? pad(range) : range;
+            case TIMESTAMP -> orc ? widenOrcTimes(range) : range;
             // Iceberg's ORC writer records these in microseconds
             case TIMESTAMP_NANO -> orc ? withBounds(range, null, null) : range;
             default -> range;
@@ -42,10 +42,18 @@ public final class SoundBounds {
         return bound instanceof Double value && value == 0;
     }
 
-    private static ValueRange pad(ValueRange range) {
+    /**
+     * ORC keeps timestamp statistics in milliseconds. Before 1970 its writers disagree by a second, and a time in the
+     * last second of 1969 is stored as one in the first of 1970.
+     */
+    private static ValueRange widenOrcTimes(ValueRange range) {
         return withBounds(
                 range,
-                range.low() instanceof Long low ? LongMath.saturatedSubtract(low, MICROS_PER_MILLI - 1) : null,
-                range.high() instanceof Long high ? LongMath.saturatedAdd(high, MICROS_PER_MILLI - 1) : null);
+                range.low() instanceof Long low ? LongMath.saturatedSubtract(low, orcSlack(low)) : null,
+                range.high() instanceof Long high ? LongMath.saturatedAdd(high, orcSlack(high)) : null);
+    }
+
+    private static long orcSlack(long micros) {
+        return MICROS_PER_MILLI - 1 + (micros < MICROS_PER_SECOND ? MICROS_PER_SECOND : 0);
     }
 }

@@ -135,7 +135,10 @@ record PartitionTransform(Kind kind, int width) {
         }
         // Iceberg before 0.11 rounded toward 1970, which filed earlier rows one partition too high
         Long start = start(source, low <= 0 ? low - 1 : low, unit);
-        Long end = start(source, high + 1, unit);
+        // An ORC file gives the times of the last second of 1969 back as the first second of 1970
+        Long end = high == -1 && source.typeId() != Type.TypeID.DATE
+                ? start(source, 1, ChronoUnit.SECONDS)
+                : start(source, high + 1, unit);
         return withBounds(partitions, start, end == null ? null : end - 1);
     }
 

@@ -1,27 +1,27 @@
 package io.serac.format;
 
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.testing.TestingSession.testSessionBuilder;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.TestInstance.Lifecycle.PER_CLASS;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.google.common.base.Ascii;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.inject.Inject;
 import io.serac.cache.NodeCache;
 import io.serac.connector.SeracConnectorFactory;
 import io.serac.testing.SeracQueryRunner;
 import io.trino.Session;
+import io.trino.client.FailureException;
 import io.trino.spi.Plugin;
 import io.trino.spi.connector.ConnectorFactory;
 import io.trino.spi.type.TimeZoneKey;
-import io.trino.testing.MaterializedRow;
 import io.trino.testing.QueryRunner;
 import io.trino.testing.StandaloneQueryRunner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,7 +33,6 @@ import java.util.concurrent.Executors;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -52,7 +51,7 @@ final class TestCorpus {
     /** Each lane has a catalog, and so a cache, of its own, which makes a cold run cold whatever the others do. */
     private static final int LANES = Math.min(Runtime.getRuntime().availableProcessors() + 1, 8);
 
-    private static final double RELATIVE_TOLERANCE = 1e-9;
+    private static final String MAY_BE_REFUSED = "MAY BE REFUSED";
 
     private final Path folder = Path.of(System.getProperty("serac.corpus", ""));
     private final List<NodeCache> caches = new CopyOnWriteArrayList<>();
@@ -91,7 +90,7 @@ final class TestCorpus {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"corpus", "parquet"})
+    @ValueSource(strings = {"corpus", "parquet", "impala"})
     void testColdAndCached(String set) throws IOException {
         assertCases(
                 set,
@@ -100,7 +99,7 @@ final class TestCorpus {
 
     @Tag("slow")
     @ParameterizedTest
-    @ValueSource(strings = {"corpus", "parquet"})
+    @ValueSource(strings = {"corpus", "parquet", "impala"})
     void testWithoutShortcuts(String set) throws IOException {
         assertCases(
                 set,
@@ -114,11 +113,16 @@ final class TestCorpus {
         JsonMapper mapper = new JsonMapper();
         List<String> lines = Files.readAllLines(folder.resolve(set).resolve("cases.jsonl"));
         assertThat(lines).isNotEmpty();
+        JsonNode tables =
+                mapper.readTree(folder.resolve(set).resolve("tables.json").toFile());
         Queue<JsonNode> cases = new ConcurrentLinkedQueue<>();
         for (String line : lines) {
-            JsonNode testCase = mapper.readTree(line);
-            if (wanted.matcher(testCase.get("id").asText()).find()) {
-                cases.add(testCase);
+            ObjectNode testCase = (ObjectNode) mapper.readTree(line);
+            String covers =
+                    tables.path(testCase.get("table").asText()).path("covers").asText();
+            if (!covers.contains("OUTSIDE THE SPEC")
+                    && wanted.matcher(testCase.get("id").asText()).find()) {
+                cases.add(testCase.put(MAY_BE_REFUSED, covers.contains(MAY_BE_REFUSED)));
             }
         }
 
@@ -148,54 +152,19 @@ final class TestCorpus {
     }
 
     private Optional<String> check(JsonNode testCase, String mode, Session session) {
-        String problem;
+        Optional<String> problem;
         try {
-            List<MaterializedRow> actual =
-                    runner.execute(session, testCase.get("sql").asText()).getMaterializedRows();
-            if (sameRows(testCase.get("rows"), actual)) {
-                return Optional.empty();
-            }
-            problem = "gave %s instead of %s".formatted(shorten(actual), shorten(testCase.get("rows")));
+            problem = CorpusRows.difference(runner, session, testCase);
         } catch (RuntimeException | AssertionError e) {
-            problem = shorten(e);
+            problem = testCase.get(MAY_BE_REFUSED).asBoolean() && isRefusal(e)
+                    ? Optional.empty()
+                    : Optional.of(CorpusRows.shorten(e));
         }
-        return Optional.of("%s, %s: %s".formatted(testCase.get("id").asText(), mode, problem));
+        return problem.map(text -> "%s, %s: %s".formatted(testCase.get("id").asText(), mode, text));
     }
 
-    private static String shorten(Object value) {
-        return Ascii.truncate(value.toString(), 400, "...");
-    }
-
-    private static boolean sameRows(JsonNode expected, List<MaterializedRow> actual) {
-        List<MaterializedRow> unmatched = new ArrayList<>(actual);
-        for (JsonNode row : expected) {
-            Optional<Integer> match = IntStream.range(0, unmatched.size())
-                    .filter(index -> sameRow(row, unmatched.get(index)))
-                    .boxed()
-                    .findFirst();
-            if (match.isEmpty()) {
-                return false;
-            }
-            unmatched.remove((int) match.get());
-        }
-        return unmatched.isEmpty();
-    }
-
-    private static boolean sameRow(JsonNode expected, MaterializedRow actual) {
-        return expected.size() == actual.getFieldCount()
-                && IntStream.range(0, expected.size())
-                        .allMatch(index -> sameValue(expected.get(index), actual.getField(index)));
-    }
-
-    private static boolean sameValue(JsonNode expected, @Nullable Object actual) {
-        if (actual == null || expected.isNull()) {
-            return actual == null && expected.isNull();
-        }
-        if (expected.isNumber() && (actual instanceof Double || actual instanceof Float)) {
-            double difference = Math.abs(((Number) actual).doubleValue() - expected.asDouble());
-            return difference <= RELATIVE_TOLERANCE * Math.abs(expected.asDouble());
-        }
-        // NaN and the infinities are given as text.
-        return expected.asText().equals(actual.toString());
+    private static boolean isRefusal(Throwable failure) {
+        return failure.getCause() instanceof FailureException cause
+                && cause.getFailureInfo().getErrorInfo().getName().equals(NOT_SUPPORTED.name());
     }
 }

@@ -38,6 +38,7 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Format versions, types, schema evolution, time travel and hidden columns, through SQL. */
@@ -106,6 +107,54 @@ final class TestReading extends ReadingTest {
             table.append(row(LocalDateTime.parse("1960-01-01T00:00:00.000500")));
         }
         assertRows("SELECT count(*) FROM early WHERE at = TIMESTAMP '1960-01-01 00:00:00.000500'", "VALUES BIGINT '2'");
+    }
+
+    /** ORC cannot hold the last second before 1970: its times come back a second later than the manifest says. */
+    @ParameterizedTest
+    @ValueSource(strings = {"", "'day(ts)'"})
+    void testOrcBoundsInTheLastSecondBefore1970(String partitioning) {
+        String table = "last_second_" + partitioning.length();
+        assertUpdate(
+                "CREATE TABLE iceberg.test.%s WITH (format = 'ORC', partitioning = ARRAY[%s]) AS SELECT TIMESTAMP '1969-12-31 23:59:59.499500' ts"
+                        .formatted(table, partitioning),
+                1);
+        assertRows("SELECT year(ts) FROM %s GROUP BY 1".formatted(table), "SELECT year(arbitrary(ts)) FROM " + table);
+        assertRows("SELECT count(*) FROM %s WHERE ts >= DATE '1970-01-01'".formatted(table), "VALUES BIGINT '1'");
+    }
+
+    @Test
+    void testColumnsThatDifferOnlyInCase() {
+        Schema twins =
+                new Schema(optional(1, "id", Types.IntegerType.get()), optional(2, "ID", Types.IntegerType.get()));
+        try (TableBuilder table = create("twins", 2, twins)) {
+            table.append(row(1, 2));
+        }
+        assertQueryFails("TABLE twins", "Table test.twins has columns whose names differ only in letter case: ID");
+
+        Schema members = new Schema(optional(3, "k", Types.IntegerType.get()), optional(4, "s", twins.asStruct()));
+        create("twin_members", 2, members).close();
+        assertUpdate("ALTER TABLE twin_members SET PROPERTIES partitioning = ARRAY['K']");
+        assertUpdate("INSERT INTO twin_members VALUES (1, (2, 3))", 1);
+        assertRows("SELECT k, s[1], s[2] FROM twin_members", "VALUES (1, 2, 3)");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"PARQUET", "AVRO"})
+    void testSoundFilePastTheNestingLimitIsNotCalledDamaged(FileFormat format) {
+        org.apache.iceberg.types.Type type = Types.IntegerType.get();
+        Object value = 1;
+        for (int level = 0; level < 130; level++) {
+            type = Types.ListType.ofOptional(10 + level, type);
+            value = List.of(value);
+        }
+        String name = "deep_" + lowerCase(format);
+        try (TableBuilder table =
+                create(name, 2, new Schema(optional(1, "id", Types.IntegerType.get()), optional(2, "deep", type)))) {
+            table.format(format).append(row(1, value));
+        }
+        assertQueryFails(
+                "SELECT id + 1 FROM %s WHERE id %% 2 = 1 OR rand() < 2".formatted(name),
+                "Cannot read .*nested.*limit.*");
     }
 
     @Test

@@ -25,6 +25,7 @@ import io.trino.plugin.base.security.FileBasedAccessControlModule;
 import io.trino.plugin.base.security.ReadOnlySecurityModule;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
 import io.trino.spi.Node;
+import io.trino.spi.catalog.CatalogName;
 import io.trino.spi.connector.ConnectorContext;
 import java.util.Optional;
 
@@ -95,14 +96,19 @@ public final class CatalogModule extends AbstractConfigurationAwareModule {
         @Singleton
         @Configured
         static SeracCatalog catalog(
-                JdbcConfig jdbc, CatalogConfig config, MetadataFiles files, TypeMapping types, Node node) {
+                JdbcConfig jdbc,
+                CatalogConfig config,
+                MetadataFiles files,
+                TypeMapping types,
+                Node node,
+                CatalogName name) {
             JdbcMetastore metastore = new JdbcMetastore(jdbc.toSettings());
             if (node.isCoordinator()) {
                 metastore.prepare();
             }
             return new MetastoreCatalog(
                     metastore,
-                    metastore.views(new IcebergViews(types), files.storage()),
+                    metastore.views(new IcebergViews(name.toString(), types), files.storage()),
                     files,
                     config.isUniqueTableLocation());
         }

@@ -65,7 +65,7 @@ final class RestModule extends AbstractConfigurationAwareModule {
     @Singleton
     @Configured
     static SeracCatalog catalog(RestSettings settings, StorageFactory storage, TypeMapping types) {
-        return new RestCatalog(settings, storage, new IcebergViews(types));
+        return new RestCatalog(settings, storage, new IcebergViews(settings.catalogName(), types));
     }
 
     private Map<String, String> clientProperties(RestConfig config) {

@@ -1,6 +1,7 @@
 package io.serac.connector.catalog;
 
 import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
+import static io.trino.spi.StandardErrorCode.CONFIGURATION_INVALID;
 
 import com.google.inject.Binder;
 import com.google.inject.Provides;
@@ -19,6 +20,7 @@ import io.trino.filesystem.cache.CacheKeyProvider;
 import io.trino.filesystem.local.LocalFileSystemConfig;
 import io.trino.filesystem.manager.FileSystemConfig;
 import io.trino.filesystem.manager.FileSystemModule;
+import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorContext;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -56,6 +58,15 @@ final class StorageModule extends AbstractConfigurationAwareModule {
 
     @Override
     protected void setup(Binder binder) {
+        FileSystemConfig config = buildConfigObject(FileSystemConfig.class);
+        checkSwitchedOn("local.", "fs.local.enabled", config.isLocalEnabled());
+        checkSwitchedOn("s3.", "fs.s3.enabled", config.isS3Enabled());
+        checkSwitchedOn("gcs.", "fs.gcs.enabled", config.isGcsEnabled());
+        checkSwitchedOn("azure.", "fs.azure.enabled", config.isAzureEnabled());
+        checkSwitchedOn("hive.hdfs.", "fs.hadoop.enabled", config.isHadoopEnabled());
+        checkSwitchedOn("hive.config.", "fs.hadoop.enabled", config.isHadoopEnabled());
+        checkSwitchedOn("fs.cache.", "fs.cache.enabled", config.isCacheEnabled());
+
         // Serac keeps metadata decoded, so Trino's cache of its bytes would only take memory
         install(new FileSystemModule(catalogName, context, false));
         newOptionalBinder(binder, CacheKeyProvider.class).setBinding().toInstance(StorageModule::diskCacheKey);
@@ -85,6 +96,16 @@ final class StorageModule extends AbstractConfigurationAwareModule {
         return new StorageFactory(
                 fileSystems,
                 new StorageOptions(isEnabled, folders, rightsDifferByUser, catalog.getReadThreads(), renewal));
+    }
+
+    /** Airlift would only say that the setting was not used. */
+    private void checkSwitchedOn(String prefix, String switchName, boolean isOn) {
+        for (String name : getProperties().keySet()) {
+            if (!isOn && name.startsWith(prefix) && !name.equals(switchName)) {
+                throw new TrinoException(
+                        CONFIGURATION_INVALID, "%s has no effect without %s=true".formatted(name, switchName));
+            }
+        }
     }
 
     /** A warehouse on this machine needs no further setting, unless one already says what its location means. */

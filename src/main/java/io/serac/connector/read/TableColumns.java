@@ -85,7 +85,8 @@ public final class TableColumns {
 
     private static Stream<HiddenColumn> hiddenColumns(Schema schema, int formatVersion) {
         return HiddenColumn.selectable(formatVersion).stream()
-                .filter(hidden -> schema.asStruct().caseInsensitiveField(hidden.columnName()) == null);
+                .filter(hidden -> schema.columns().stream()
+                        .noneMatch(column -> column.name().equalsIgnoreCase(hidden.columnName())));
     }
 
     private ColumnMetadata column(Types.NestedField field) {

@@ -15,6 +15,7 @@ import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import com.google.inject.Inject;
 import io.airlift.units.DataSize;
+import io.serac.type.FieldNames;
 import io.serac.type.TypeMapping;
 import io.serac.write.ddl.Partitioning;
 import io.serac.write.ddl.Sorting;
@@ -200,7 +201,7 @@ public final class TableSettings {
     }
 
     private static String bloomColumn(Schema schema, String name) {
-        NestedField field = name.isEmpty() ? null : schema.caseInsensitiveFindField(name);
+        NestedField field = name.isEmpty() ? null : FieldNames.find(schema, name);
         if (field == null) {
             throw new TrinoException(
                     INVALID_TABLE_PROPERTY, "Parquet Bloom filter column %s not present in schema".formatted(name));

@@ -29,9 +29,7 @@ public final class AvroFormatReader implements FormatReader {
         } catch (RuntimeException e) {
             file.close();
             request.file().close();
-            throw e instanceof UnsupportedOperationException
-                    ? FileErrors.unsupported(file.location(), String.valueOf(e.getMessage()))
-                    : FileErrors.damaged(file.location(), e);
+            throw FileErrors.damaged(file.location(), e);
         }
     }
 

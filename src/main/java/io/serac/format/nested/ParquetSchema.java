@@ -23,7 +23,8 @@ public final class ParquetSchema {
 
     /**
      * @param elements the footer's schema: the tree in depth-first order
-     * @throws IllegalArgumentException if they are no tree, or one that is too deep
+     * @throws IllegalArgumentException if they are no tree
+     * @throws UnsupportedOperationException if the tree is too deep
      */
     public static ParquetSchema of(List<SchemaElement> elements) {
         return new ParquetSchema(elements.iterator());
@@ -45,8 +46,10 @@ public final class ParquetSchema {
             int parentDefinition,
             int parentRepetition,
             int depth) {
-        checkArgument(
-                depth <= MAX_NESTING_DEPTH, "the schema is nested deeper than the limit of %s", MAX_NESTING_DEPTH);
+        if (depth > MAX_NESTING_DEPTH) {
+            throw new UnsupportedOperationException(
+                    "the schema is nested deeper than the limit of " + MAX_NESTING_DEPTH);
+        }
         List<SchemaNode> children = new ArrayList<>();
         for (int index = 0; index < parent.getNum_children(); index++) {
             checkArgument(elements.hasNext(), "the schema ends inside group %s", parent.getName());

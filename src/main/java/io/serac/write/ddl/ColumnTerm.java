@@ -3,6 +3,7 @@ package io.serac.write.ddl;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 import static java.util.Locale.ENGLISH;
 
+import io.serac.type.FieldNames;
 import io.serac.type.TypeMapping;
 import io.trino.spi.TrinoException;
 import java.util.regex.Matcher;
@@ -43,7 +44,7 @@ record ColumnTerm(String column, int sourceId, Transform<?, ?> transform) {
                     "expected a column, year(c), month(c), day(c), hour(c), bucket(c, n), truncate(c, n) or void(c)");
         }
         name = name.startsWith("\"") ? name.substring(1, name.length() - 1).replace("\"\"", "\"") : name;
-        NestedField field = schema.caseInsensitiveFindField(name);
+        NestedField field = FieldNames.find(schema, name);
         if (field == null) {
             throw invalid(property, text, "column not found: " + name);
         }

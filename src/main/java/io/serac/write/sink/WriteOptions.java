@@ -4,6 +4,7 @@ import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
+import io.serac.type.FieldNames;
 import io.serac.write.parquet.Compression;
 import io.serac.write.parquet.ParquetOptions;
 import io.trino.spi.TrinoException;
@@ -30,7 +31,7 @@ public record WriteOptions(
         Map<Integer, Double> bloomFilters = new HashMap<>();
         PropertyUtil.propertiesWithPrefix(properties, TableProperties.PARQUET_BLOOM_FILTER_COLUMN_ENABLED_PREFIX)
                 .forEach((column, enabled) -> {
-                    NestedField field = schema.caseInsensitiveFindField(column);
+                    NestedField field = FieldNames.find(schema, column);
                     if (field != null && Boolean.parseBoolean(enabled)) {
                         bloomFilters.put(field.fieldId(), falsePositiveRate(properties, column));
                     }

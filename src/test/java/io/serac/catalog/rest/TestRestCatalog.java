@@ -105,6 +105,18 @@ final class TestRestCatalog extends AbstractTestQueryFramework {
     }
 
     @Test
+    void viewWithoutADefaultCatalogUsesItsOwn() {
+        server.backend()
+                .buildView(TableIdentifier.of("test", "unqualified"))
+                .withSchema(new Schema(Types.NestedField.optional(1, "id", Types.IntegerType.get())))
+                .withDefaultNamespace(Namespace.of("test"))
+                .withQuery("trino", "SELECT id FROM numbers")
+                .create();
+        assertQuery("SELECT * FROM unqualified", "VALUES 1");
+        assertUpdate("DROP VIEW unqualified");
+    }
+
+    @Test
     void followsPagedListings() {
         server.intercept((request, response, next) -> {
             if (!request.getRequestURI().endsWith("/tables")) {

@@ -86,7 +86,7 @@ public final class ApacheFiles {
     }
 
     /** The same file as another writer, or damage, might have described it. */
-    static byte[] editFooter(byte[] file, Consumer<FileMetaData> edit) {
+    public static byte[] editFooter(byte[] file, Consumer<FileMetaData> edit) {
         FileMetaData footer = footer(file);
         edit.accept(footer);
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();

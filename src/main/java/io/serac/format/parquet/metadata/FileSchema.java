@@ -1,6 +1,7 @@
 package io.serac.format.parquet.metadata;
 
 import static io.serac.format.parquet.encoding.ParquetException.damaged;
+import static io.serac.format.parquet.encoding.ParquetException.unsupported;
 import static io.serac.format.parquet.metadata.ThriftReader.BINARY;
 import static io.serac.format.parquet.metadata.ThriftReader.BOOLEAN;
 import static io.serac.format.parquet.metadata.ThriftReader.BYTE;
@@ -48,6 +49,8 @@ public final class FileSchema {
             tree = ParquetSchema.of(elements);
         } catch (IllegalArgumentException e) {
             throw damaged("%s", e.getMessage());
+        } catch (UnsupportedOperationException e) {
+            throw unsupported("%s", e.getMessage());
         }
     }
 
