@@ -36,7 +36,7 @@ final class SeracModule implements Module {
         newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(SessionSettings.class);
         newSetBinder(binder, SystemTable.class).addBinding().to(IcebergTablesTable.class);
         binder.bind(TableColumns.class).in(Scopes.SINGLETON);
-        binder.bind(ScanOptimizer.class).in(Scopes.SINGLETON);
+        binder.bind(ScanOptimizer.class);
         binder.bind(ConnectorSplitManager.class).to(SeracSplitManager.class).in(Scopes.SINGLETON);
         // These have a new instance in each transaction.
         binder.bind(SeracMetadata.class);

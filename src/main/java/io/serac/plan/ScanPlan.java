@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ public final class ScanPlan {
     private final FilePlanner planner;
     private final TableSnapshot table;
     private final ScanSpec spec;
+    private final Predicate<PlannedFile> mayPassEngineFilter;
     private final PlanOptions options;
     private final SplitSizing sizing;
     private final Counters counters;
@@ -31,16 +33,19 @@ public final class ScanPlan {
     private long surelyMatchingRows;
     private boolean finished;
 
+    /** @param mayPassEngineFilter false for a file of which the filter that Trino keeps above the scan leaves no row */
     public ScanPlan(
             FilePlanner planner,
             TableSnapshot table,
             ScanSpec spec,
+            Predicate<PlannedFile> mayPassEngineFilter,
             PlanOptions options,
             SplitSizing sizing,
             Counters counters) {
         this.planner = planner;
         this.table = table;
         this.spec = spec;
+        this.mayPassEngineFilter = mayPassEngineFilter;
         // For a rewrite pruning is not a shortcut: it is what chooses the files
         this.options = spec.rewrite().isPresent() ? new PlanOptions(true, options.trustStatistics()) : options;
         this.sizing = sizing;
@@ -96,6 +101,8 @@ public final class ScanPlan {
             for (PlannedFile file : manifest.files()) {
                 if (!runtimeFilter.mayMatch(file)) {
                     counters.increment(Counter.FILES_SKIPPED_BY_RUNTIME_FILTER);
+                } else if (options.pruning() && !mayPassEngineFilter.test(file)) {
+                    counters.increment(Counter.FILES_SKIPPED_BY_PARTITION);
                 } else if (!hasEnoughRows()) {
                     files.add(file);
                     cost += UnitPacker.cost(file);

@@ -8,7 +8,7 @@ import java.util.List;
 
 /**
  * The first {@code count} rows in the order of the keys. Over rows it is a hint: the engine still sorts, and the first key
- * has a type that {@code NativeValues} can order. Over groups it is a promise, and each key is the column of an output.
+ * has a type that {@code NativeValues} can order. Over groups the scan returns no more, and each key is the column of an output.
  */
 public record TopN(long count, List<Key> keys) {
     public TopN {

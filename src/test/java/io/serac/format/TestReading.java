@@ -256,11 +256,11 @@ final class TestReading extends ReadingTest {
             for (String version : List.of(
                     "VERSION AS OF " + first.snapshotId(),
                     "VERSION AS OF 'tagged'",
-                    "VERSION AS OF 'side'",
                     "TIMESTAMP AS OF from_iso8601_timestamp('%s')"
                             .formatted(Instant.ofEpochMilli(first.timestampMillis())))) {
                 assertRows("SELECT * FROM travel FOR %s WHERE v = 'a'".formatted(version), "VALUES (1, VARCHAR 'a')");
             }
+            assertThat(query("SELECT * FROM travel FOR VERSION AS OF 'side'")).matches("VALUES 1");
             assertThat(query("SELECT * FROM travel FOR VERSION AS OF 'absent'"))
                     .failure()
                     .hasMessageContaining("absent");

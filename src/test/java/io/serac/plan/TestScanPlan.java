@@ -272,7 +272,7 @@ class TestScanPlan {
     private List<UnitPack> packs(ScanSpec spec, SplitSizing sizing) {
         counters = new Counters();
         TableSnapshot snapshot = fixture.snapshot(table);
-        ScanPlan plan = new ScanPlan(planner, snapshot, spec, PlanOptions.DEFAULT, sizing, counters);
+        ScanPlan plan = new ScanPlan(planner, snapshot, spec, _ -> true, PlanOptions.DEFAULT, sizing, counters);
         List<UnitPack> packs = new ArrayList<>();
         while (!plan.isFinished()) {
             packs.addAll(plan.nextRound(new Pruner(snapshot, List.of(), PlanOptions.DEFAULT)));

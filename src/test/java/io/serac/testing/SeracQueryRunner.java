@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * A real Trino on loopback with three catalogs: {@code serac} and the bundled {@code iceberg}, which share one SQLite
@@ -88,10 +89,22 @@ public final class SeracQueryRunner {
                 .build();
     }
 
+    /** @param property a system session property, or {@code catalog.property} */
+    public static Session with(Session session, String property, String value) {
+        int dot = property.indexOf('.');
+        Session.SessionBuilder builder = Session.builder(session);
+        return (dot < 0
+                        ? builder.setSystemProperty(property, value)
+                        : builder.setCatalogSessionProperty(
+                                property.substring(0, dot), property.substring(dot + 1), value))
+                .build();
+    }
+
     /** One node unless {@code setWorkerCount} adds more. */
     public static final class Builder extends DistributedQueryRunner.Builder<Builder> {
         private final Map<String, String> seracProperties = new HashMap<>();
         private Module bindings = Modules.EMPTY_MODULE;
+        private UnaryOperator<ConnectorFactory> decorator = UnaryOperator.identity();
 
         private Builder() {
             super(testSessionBuilder()
@@ -118,6 +131,12 @@ public final class SeracQueryRunner {
             return setAdditionalModule(new PlannerModule());
         }
 
+        /** Fails each query in which Serac's answer to an offer breaks the contract. */
+        public Builder checkContract(PushdownContract contract) {
+            this.decorator = contract::enforceOn;
+            return this;
+        }
+
         @Override
         public DistributedQueryRunner build() throws Exception {
             Logging logging = Logging.initialize();
@@ -132,7 +151,7 @@ public final class SeracQueryRunner {
                 runner.installPlugin(new Plugin() {
                     @Override
                     public Iterable<ConnectorFactory> getConnectorFactories() {
-                        return List.of(new SeracConnectorFactory(bindings));
+                        return List.of(decorator.apply(new SeracConnectorFactory(bindings)));
                     }
 
                     @Override

@@ -12,6 +12,7 @@ import io.serac.manifest.ManifestCache;
 import io.serac.metrics.Counters;
 import io.serac.plan.Bucketing;
 import io.serac.plan.PartitionLayout;
+import io.serac.type.HiddenColumn;
 import io.serac.type.TypeMapping;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPartitioningHandle;
@@ -25,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 
@@ -80,6 +82,7 @@ public final class ScanProperties {
                 .toList();
         if (keys.isEmpty()
                 || table.spec().aggregation().isPresent()
+                || isTargetOfRowChanges(table)
                 || !Shortcut.BUCKET_EXECUTION.isOn(session)
                 || !allFilesHave(keys, session, table)) {
             return Optional.empty();
@@ -90,6 +93,14 @@ public final class ScanProperties {
             return Optional.empty();
         }
         return Optional.of(table.withSpec(table.spec().withBucketing(bucketing)));
+    }
+
+    /**
+     * MERGE numbers the rows of its target and of its source, and the numbers collide if one task gives out both
+     * (trinodb/trino#30639). An exchange above the target keeps them apart.
+     */
+    private static boolean isTargetOfRowChanges(SeracTableHandle table) {
+        return table.columns().orElse(Set.of()).contains(SeracColumnHandle.of(HiddenColumn.MERGE_ROW_ID));
     }
 
     private boolean allFilesHave(List<Bucketing.Key> keys, ConnectorSession session, SeracTableHandle table) {

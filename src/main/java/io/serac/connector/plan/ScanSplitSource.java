@@ -1,5 +1,6 @@
 package io.serac.connector.plan;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.serac.connector.handle.SeracColumnHandle;
 import io.serac.connector.handle.SeracTableHandle;
 import io.serac.connector.session.SessionSettings;
@@ -33,13 +34,22 @@ final class ScanSplitSource implements ConnectorSplitSource {
 
     private final SeracTableHandle table;
     private final ConnectorSession session;
+
+    @GuardedBy("this")
     private final ScanPlan plan;
+
     private final Executor executor;
     private final Counters counters;
+
+    @GuardedBy("this")
     private final Queue<UnitPack> ready = new ArrayDeque<>();
 
+    @GuardedBy("this")
     private TupleDomain<ColumnHandle> runtimeDomains = TupleDomain.all();
+
+    @GuardedBy("this")
     private Pruner runtimeFilter;
+
     private volatile boolean finished;
     private volatile boolean closed;
 

@@ -10,8 +10,10 @@ import io.serac.plan.ScanPlan;
 import io.serac.plan.ScanThreads;
 import io.serac.plan.SplitSizing;
 import io.trino.spi.NodeManager;
+import io.trino.spi.connector.ConnectorExpressionEvaluator;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitSource;
+import io.trino.spi.connector.Constraint;
 
 /** Makes the split source of a scan that is not aggregated. */
 public final class ScanSplits {
@@ -20,17 +22,25 @@ public final class ScanSplits {
     private final FilePlanner planner;
     private final NodeManager nodes;
     private final PlanningThreads threads;
+    private final ConnectorExpressionEvaluator evaluator;
     private final Counters totals;
 
     @Inject
-    ScanSplits(FilePlanner planner, NodeManager nodes, PlanningThreads threads, Counters totals) {
+    ScanSplits(
+            FilePlanner planner,
+            NodeManager nodes,
+            PlanningThreads threads,
+            ConnectorExpressionEvaluator evaluator,
+            Counters totals) {
+        this.evaluator = evaluator;
         this.totals = totals;
         this.planner = planner;
         this.nodes = nodes;
         this.threads = threads;
     }
 
-    public ConnectorSplitSource create(ConnectorSession session, SeracTableHandle table) {
+    /** @param engineFilter what the engine evaluates on the scan's rows */
+    public ConnectorSplitSource create(ConnectorSession session, SeracTableHandle table, Constraint engineFilter) {
         SplitSizing sizing = new SplitSizing(
                 Math.max(
                         SessionSettings.maxSplitSize(session)
@@ -41,7 +51,13 @@ public final class ScanSplits {
                 ScanThreads.of(table.snapshot()));
         Counters counters = totals.newChild();
         ScanPlan plan = new ScanPlan(
-                planner, table.snapshot(), table.spec(), SessionSettings.planOptions(session), sizing, counters);
+                planner,
+                table.snapshot(),
+                table.spec(),
+                new EngineFilterPruner(evaluator, session, table, engineFilter),
+                SessionSettings.planOptions(session),
+                sizing,
+                counters);
         return new ScanSplitSource(table, session, plan, threads.splitSources(), counters);
     }
 }

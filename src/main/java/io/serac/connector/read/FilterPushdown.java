@@ -34,8 +34,6 @@ final class FilterPushdown {
     private final List<Expression> conjuncts;
     private final Set<Integer> filteredFieldIds;
 
-    private boolean tookAny;
-
     private FilterPushdown(SeracTableHandle table) {
         conjuncts = new ArrayList<>(table.spec().filter());
         filteredFieldIds = new HashSet<>(table.filteredFieldIds());
@@ -60,26 +58,34 @@ final class FilterPushdown {
 
         PushableExpressions pushable =
                 new PushableExpressions(session, table, pushdown.conjuncts, constraint.getAssignments(), planner);
-        List<ConnectorExpression> remaining = new ArrayList<>();
-        for (ConnectorExpression conjunct : ConnectorExpressions.extractConjuncts(constraint.getExpression())) {
-            ConnectorExpressions.extractVariables(conjunct).stream()
-                    .map(variable -> constraint.getAssignments().get(variable.getName()))
-                    .filter(Objects::nonNull)
-                    .forEach(pushdown::noteFiltered);
-            boolean redundant = conjunct.equals(Constant.TRUE)
-                    || (conjunct instanceof Call call && call.getFunctionName().equals(ENGINE_EXPRESSION));
-            if (!redundant && !(enabled && pushdown.take(pushable.translate(conjunct)))) {
-                remaining.add(conjunct);
-            }
+        ConnectorExpressions.extractVariables(constraint.getExpression()).stream()
+                .map(variable -> constraint.getAssignments().get(variable.getName()))
+                .filter(Objects::nonNull)
+                .forEach(pushdown::noteFiltered);
+        List<ConnectorExpression> remaining =
+                new ArrayList<>(ConnectorExpressions.extractConjuncts(constraint.getExpression()));
+        remaining.removeIf(conjunct ->
+                conjunct instanceof Call call && call.getFunctionName().equals(ENGINE_EXPRESSION));
+        boolean tookConjunct = false;
+        // A conjunct that is taken may exclude the files in which an earlier one could fail.
+        while (enabled && remaining.removeIf(conjunct -> pushdown.take(pushable.translate(conjunct)))) {
+            tookConjunct = true;
         }
 
-        if (!pushdown.tookAny && pushdown.filteredFieldIds.equals(table.filteredFieldIds())) {
-            return Optional.empty();
-        }
         SeracTableHandle filtered =
                 table.withSpec(spec.withFilter(pushdown.conjuncts)).withFilteredFieldIds(pushdown.filteredFieldIds);
-        return Optional.of(new ConstraintApplicationResult<>(
-                filtered, remainingDomain, ConnectorExpressions.and(remaining), false));
+        // The engine repeats the enforced domains in every offer, so taking them again is progress only if nothing is
+        // left.
+        boolean nothingLeft = !constraint.getSummary().isAll()
+                && remainingDomain.isAll()
+                && constraint.getExpression().equals(Constant.TRUE);
+        if (filtered.equals(table) && !tookConjunct && !nothingLeft) {
+            return Optional.empty();
+        }
+        // Given its own expression back, the engine keeps its predicate as it is. Any other it rebuilds.
+        ConnectorExpression remainingExpression =
+                tookConjunct ? ConnectorExpressions.and(remaining) : constraint.getExpression();
+        return Optional.of(new ConstraintApplicationResult<>(filtered, remainingDomain, remainingExpression, false));
     }
 
     private Expression noteFiltered(ColumnHandle column) {
@@ -89,10 +95,7 @@ final class FilterPushdown {
     }
 
     private boolean take(Optional<Expression> predicate) {
-        predicate.ifPresent(taken -> {
-            Expressions.conjuncts(taken).forEach(this::add);
-            tookAny = true;
-        });
+        predicate.ifPresent(taken -> Expressions.conjuncts(taken).forEach(this::add));
         return predicate.isPresent();
     }
 
@@ -102,7 +105,10 @@ final class FilterPushdown {
             if (conjunct instanceof InDomain added
                     && conjuncts.get(i) instanceof InDomain present
                     && present.value().equals(added.value())) {
-                conjuncts.set(i, new InDomain(present.value(), present.domain().intersect(added.domain())));
+                if (!added.domain().contains(present.domain())) {
+                    conjuncts.set(
+                            i, new InDomain(present.value(), present.domain().intersect(added.domain())));
+                }
                 return;
             }
         }

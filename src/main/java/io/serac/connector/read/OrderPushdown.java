@@ -20,14 +20,15 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Takes LIMIT and top-N as hints: the engine keeps its own operator, so a scan may return more rows than asked. The
- * exception is the top few groups of one key, which Serac sorts itself so that {@link JoinPushdown} is offered them.
+ * Takes LIMIT and top-N as hints: the engine keeps its own operator, so a scan may return more rows than asked, in any
+ * order. A guarantee would remove the engine's sort, and its exchanges do not keep a scan's pages in order. So only the
+ * top groups that feed a join are guaranteed, since {@link JoinPushdown} is offered nothing but bare scans.
  */
 final class OrderPushdown {
     /** The threshold keeps this many sort keys on the heap, outside the engine's accounting. */
     private static final long MAX_TOP_N = 50_000;
 
-    /** The engine keeps fewer than 256 rows together in one page, so no exchange can change their order. */
+    /** The engine keeps fewer than 256 small rows in one page, and so in order, should an OFFSET lie below the join. */
     private static final long MAX_TOP_GROUPS = 250;
 
     private OrderPushdown() {}
@@ -49,12 +50,12 @@ final class OrderPushdown {
             long count,
             List<SortItem> sortItems,
             Map<String, ColumnHandle> variables,
-            AggregateSplits splits) {
+            AggregateSplits splits,
+            SelfJoins selfJoins) {
         ScanSpec spec = table.spec();
         if (!Shortcut.TOP_N_PUSHDOWN.isOn(session)
                 || count < 1
                 || count > MAX_TOP_N
-                || spec.topN().isPresent()
                 || spec.limit().isPresent()) {
             return Optional.empty();
         }
@@ -64,6 +65,14 @@ final class OrderPushdown {
                         item.getSortOrder()))
                 .toList();
         boolean ofGroups = spec.aggregation().isPresent();
+        TopN topN = new TopN(count, keys);
+        if (spec.topN().isPresent()) {
+            boolean guaranteed = ofGroups
+                    && spec.topN().get().equals(topN)
+                    && Shortcut.JOIN_PUSHDOWN.isOn(session)
+                    && selfJoins.mayJoin(session, table);
+            return guaranteed ? Optional.of(new TopNApplicationResult<>(table, true, false)) : Optional.empty();
+        }
         boolean accepted = ofGroups
                 ? count <= MAX_TOP_GROUPS
                         && spec.aggregation().get().keys().size() == 1
@@ -72,7 +81,9 @@ final class OrderPushdown {
         if (!accepted) {
             return Optional.empty();
         }
-        return Optional.of(
-                new TopNApplicationResult<>(table.withSpec(spec.withTopN(new TopN(count, keys))), ofGroups, false));
+        if (ofGroups) {
+            selfJoins.noteNewTopGroups(table);
+        }
+        return Optional.of(new TopNApplicationResult<>(table.withSpec(spec.withTopN(topN)), false, false));
     }
 }

@@ -29,7 +29,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Answers the optimizer's questions about a scan, and hands each of its offers to the class for that kind. */
+/**
+ * Answers the optimizer's questions about a scan, and hands each of its offers to the class for that kind. One instance
+ * serves one transaction.
+ */
 public final class ScanOptimizer {
     private final TableColumns tableColumns;
     private final FilePlanner planner;
@@ -37,6 +40,7 @@ public final class ScanOptimizer {
     private final ScanProperties properties;
     private final AggregationPushdown aggregation;
     private final AggregateSplits aggregateSplits;
+    private final SelfJoins selfJoins = new SelfJoins();
 
     @Inject
     ScanOptimizer(
@@ -55,13 +59,15 @@ public final class ScanOptimizer {
     }
 
     public TableStatistics getTableStatistics(ConnectorSession session, ConnectorTableHandle handle) {
-        return Shortcut.STATISTICS.isOn(session)
-                ? statistics.of(session, SeracTableHandle.from(handle))
-                : TableStatistics.empty();
+        SeracTableHandle table = SeracTableHandle.from(handle);
+        selfJoins.noteEstimate(session, table);
+        return Shortcut.STATISTICS.isOn(session) ? statistics.of(session, table) : TableStatistics.empty();
     }
 
     public ConnectorTableProperties getTableProperties(ConnectorTableHandle handle) {
-        return properties.of(SeracTableHandle.from(handle));
+        SeracTableHandle table = SeracTableHandle.from(handle);
+        selfJoins.noteProperties(table);
+        return properties.of(table);
     }
 
     public Optional<ConnectorTableHandle> applyPartitioning(
@@ -106,7 +112,7 @@ public final class ScanOptimizer {
             List<SortItem> sortItems,
             Map<String, ColumnHandle> variables) {
         return OrderPushdown.applyTopN(
-                session, SeracTableHandle.from(handle), count, sortItems, variables, aggregateSplits);
+                session, SeracTableHandle.from(handle), count, sortItems, variables, aggregateSplits, selfJoins);
     }
 
     public Optional<JoinApplicationResult<ConnectorTableHandle>> applyJoin(

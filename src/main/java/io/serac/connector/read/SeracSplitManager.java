@@ -34,7 +34,7 @@ public final class SeracSplitManager implements ConnectorSplitManager {
         SeracTableHandle table = SeracTableHandle.from(handle);
         ConnectorSplitSource splits = table.spec().aggregation().isPresent()
                 ? aggregates.create(session, table)
-                : aggregates.withDeclinedReason(session, table, scans.create(session, table));
+                : aggregates.withDeclinedReason(session, table, scans.create(session, table, constraint));
         return new ClassLoaderSafeConnectorSplitSource(splits, getClass().getClassLoader());
     }
 }

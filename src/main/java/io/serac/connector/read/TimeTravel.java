@@ -41,11 +41,11 @@ final class TimeTravel {
             ConnectorSession session, SchemaTableName name, LoadedTable table, ConnectorTableVersion version) {
         TableMetadata metadata = table.metadata();
         Optional<String> reference = Optional.empty();
-        boolean writeTarget = false;
+        boolean isBranch = false;
         long snapshotId;
         if (version.getPointerType() == PointerType.TEMPORAL) {
             snapshotId = snapshotAt(name, metadata, instant(session, version));
-        } else if (version.getVersionType() instanceof VarcharType varchar) {
+        } else if (version.getVersionType() instanceof VarcharType) {
             reference = Optional.of(((Slice) version.getVersion()).toStringUtf8());
             SnapshotRef ref = metadata.ref(reference.get());
             if (ref == null && reference.get().equals(SnapshotRef.MAIN_BRANCH)) {
@@ -58,8 +58,7 @@ final class TimeTravel {
                         INVALID_ARGUMENTS, "Cannot find snapshot with reference name: " + reference.get());
             }
             snapshotId = ref.snapshotId();
-            // The engine names the branch of "table @ branch" in an unbounded varchar; a literal is bounded.
-            writeTarget = ref.isBranch() && varchar.isUnbounded();
+            isBranch = ref.isBranch();
         } else if (version.getVersionType().equals(BIGINT)
                 || version.getVersionType().equals(INTEGER)) {
             snapshotId = (long) version.getVersion();
@@ -75,8 +74,8 @@ final class TimeTravel {
             throw new TrinoException(
                     INVALID_ARGUMENTS, "Table %s has no snapshot with ID %s".formatted(name, snapshotId));
         }
-        // A commit to any branch records the table's current schema.
-        Schema schema = writeTarget ? metadata.schema() : schemaOf(name, metadata, snapshot);
+        // Branches share the table's schema, as in Iceberg's library; a tag or a snapshot keeps its own.
+        Schema schema = isBranch ? metadata.schema() : schemaOf(name, metadata, snapshot);
         return SeracTableHandle.create(
                 name, table, new TableSnapshot(metadata, schema, Optional.of(snapshot), table.storage()), reference);
     }

@@ -78,7 +78,7 @@ class TestTopGroups {
     }
 
     private static void assertSortedBySerac(Queries queries, String sql) {
-        assertThat(queries.explain(sql)).as(sql).contains("topN=").doesNotContain("TopN");
+        assertThat(queries.explain(sql)).as(sql).contains("topN=", "TopN");
         assertInOrder(queries, sql);
     }
 
