@@ -2,7 +2,6 @@ package io.serac.catalog;
 
 import static io.serac.error.SeracErrorCode.ICEBERG_FILESYSTEM_ERROR;
 
-import io.airlift.log.Logger;
 import io.serac.storage.Locations;
 import io.serac.storage.StorageErrors;
 import io.trino.filesystem.FileIterator;
@@ -14,7 +13,6 @@ import java.util.List;
 
 /** Small operations on storage whose failures name the place. */
 public final class Folders {
-    private static final Logger log = Logger.get(Folders.class);
 
     private Folders() {}
 
@@ -52,24 +50,49 @@ public final class Folders {
         }
     }
 
-    public static void checkEmpty(TrinoFileSystem fileSystem, String folder) {
-        if (hasFiles(fileSystem, folder)) {
-            throw new TrinoException(
-                    ICEBERG_FILESYSTEM_ERROR,
-                    "Cannot create a table on a non-empty location: %s. Choose another, or use register_table"
-                            .formatted(folder));
+    /**
+     * Checks that a table may be created in the folder, and gives the stray files that it holds. No other table may be
+     * there, and a folder that the user chose may hold only what a dropped table can leave behind.
+     */
+    public static List<String> checkFree(TrinoFileSystem fileSystem, String folder, boolean isChosenByUser) {
+        try {
+            List<String> strays = new ArrayList<>();
+            FileIterator iterator = fileSystem.listFiles(Locations.folder(folder));
+            while (iterator.hasNext()) {
+                String file = iterator.next().location().toString();
+                boolean isLeftover = Locations.contains(Locations.child(folder, "data"), file)
+                        || Locations.contains(Locations.child(folder, "metadata"), file);
+                if (TableMetadataFiles.isMetadataFile(file) || (isChosenByUser && !isLeftover)) {
+                    throw new TrinoException(
+                            ICEBERG_FILESYSTEM_ERROR,
+                            "Cannot create a table on a non-empty location: %s, which holds %s. Give another location, or none with iceberg.unique-table-location=true, or use register_table"
+                                    .formatted(folder, file));
+                }
+                strays.add(file);
+            }
+            return strays;
+        } catch (IOException e) {
+            throw StorageErrors.failure("list", folder, e);
         }
     }
 
-    public static void deleteIfEmpty(TrinoFileSystem fileSystem, String folder) {
-        if (hasFiles(fileSystem, folder)) {
-            return;
-        }
+    public static boolean exists(TrinoFileSystem fileSystem, String file) {
         try {
-            fileSystem.deleteDirectory(Locations.folder(folder));
+            return fileSystem.newInputFile(Locations.parse(file)).exists();
         } catch (IOException e) {
-            throw StorageErrors.failure("delete", folder, e);
+            throw StorageErrors.failure("read", file, e);
         }
+    }
+
+    /** Whether the folder has Iceberg metadata files in its {@code metadata} folder. */
+    static boolean holdsTable(TrinoFileSystem fileSystem, String folder) {
+        return files(fileSystem, Locations.child(folder, "metadata")).stream()
+                .anyMatch(TableMetadataFiles::isMetadataFile);
+    }
+
+    /** Hadoop writes one beside each local file. */
+    public static String checksumFile(String file) {
+        return Locations.child(Locations.parent(file), "." + Locations.name(file) + ".crc");
     }
 
     public static void write(TrinoFileSystem fileSystem, String location, byte[] contents) {
@@ -77,15 +100,6 @@ public final class Folders {
             fileSystem.newOutputFile(Locations.parse(location)).createOrOverwrite(contents);
         } catch (IOException e) {
             throw StorageErrors.failure("write", location, e);
-        }
-    }
-
-    /** For a file that does no harm if it stays. */
-    public static void deleteQuietly(TrinoFileSystem fileSystem, String location) {
-        try {
-            fileSystem.deleteFile(Locations.parse(location));
-        } catch (IOException | RuntimeException e) {
-            log.warn("Cannot delete %s: %s", location, e.getMessage());
         }
     }
 }

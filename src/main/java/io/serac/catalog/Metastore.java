@@ -28,14 +28,14 @@ public interface Metastore extends AutoCloseable {
     Optional<String> metadataLocation(ConnectorIdentity user, SchemaTableName table);
 
     /**
-     * Points the table at a metadata file, and fails as {@link TablePointer#commit} does.
+     * Points the table at a metadata file, and reports failures as {@link CommitOutcome} asks.
      *
-     * @param expected where the table must point now; null to create the table
+     * @param base what the table must point at now; null to create the table
      */
     void commit(
             ConnectorIdentity user,
             SchemaTableName table,
-            @Nullable String expected,
+            @Nullable TableMetadata base,
             String location,
             TableMetadata metadata);
 

@@ -1,8 +1,6 @@
 package io.serac.catalog;
 
-import io.airlift.log.Logger;
-import io.serac.storage.Locations;
-import io.trino.spi.TrinoException;
+import io.serac.storage.StorageFactory;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaNotFoundException;
 import io.trino.spi.connector.SchemaTableName;
@@ -10,20 +8,17 @@ import io.trino.spi.security.ConnectorIdentity;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.Transaction;
 
 /** A catalog whose pointers are in a {@link Metastore}. */
 public final class MetastoreCatalog implements SeracCatalog {
-    private static final Logger log = Logger.get(MetastoreCatalog.class);
 
     private final Metastore metastore;
     private final Optional<ViewStore> views;
-    private final MetadataFiles files;
+    private final TableMetadataFiles files;
     private final boolean uniqueLocations;
 
     public MetastoreCatalog(
-            Metastore metastore, Optional<ViewStore> views, MetadataFiles files, boolean uniqueLocations) {
+            Metastore metastore, Optional<ViewStore> views, TableMetadataFiles files, boolean uniqueLocations) {
         this.metastore = metastore;
         this.views = views;
         this.files = files;
@@ -58,13 +53,16 @@ public final class MetastoreCatalog implements SeracCatalog {
     @Override
     public Optional<LoadedTable> loadTable(ConnectorSession session, SchemaTableName name) {
         TablePointer pointer = pointer(session, name);
+        StorageFactory storage = files.storage();
+        ConnectorIdentity user = session.getIdentity();
         return pointer.read()
-                .map(metadata ->
-                        PointerOperations.load(name, pointer, metadata, files.storage(), session.getIdentity()));
+                .map(metadata -> LoadedTable.ifCopy(
+                                name, metadata, storage, access -> storage.create(user, access, Optional.empty()))
+                        .orElseGet(() -> PointerOperations.load(name, pointer, metadata, storage, user)));
     }
 
     @Override
-    public Transaction newCreateTable(ConnectorSession session, SchemaTableName name, TableDefinition definition) {
+    public PendingTable newCreateTable(ConnectorSession session, SchemaTableName name, TableDefinition definition) {
         ConnectorIdentity user = session.getIdentity();
         if (metastore.loadSchema(user, name.getSchemaName()).isEmpty()) {
             throw new SchemaNotFoundException(name.getSchemaName());
@@ -73,14 +71,18 @@ public final class MetastoreCatalog implements SeracCatalog {
                 .location()
                 .orElseGet(() -> Names.newLocation(
                         metastore.schemaLocation(user, name.getSchemaName()), name.getTableName(), uniqueLocations));
-        if (definition.location().isPresent() || !uniqueLocations) {
-            Folders.checkEmpty(files.storage().fileSystem(user), location);
-        }
-        return PointerOperations.create(name, pointer(session, name), definition, location, files.storage(), user);
+        List<String> found = definition.location().isPresent() || !uniqueLocations
+                ? Folders.checkFree(
+                        files.storage().fileSystem(user),
+                        location,
+                        definition.location().isPresent())
+                : List.of();
+        return PointerOperations.create(
+                name, pointer(session, name), definition, location, found, files.storage(), user);
     }
 
     @Override
-    public Transaction newReplaceTable(ConnectorSession session, SchemaTableName name, TableDefinition definition) {
+    public PendingTable newReplaceTable(ConnectorSession session, SchemaTableName name, TableDefinition definition) {
         return loadTable(session, name)
                 .map(table -> PointerOperations.replace(table, definition))
                 .orElseGet(() -> newCreateTable(session, name, definition));
@@ -88,11 +90,15 @@ public final class MetastoreCatalog implements SeracCatalog {
 
     @Override
     public void dropTable(ConnectorSession session, SchemaTableName name) {
-        ConnectorIdentity user = session.getIdentity();
-        Optional<LoadedTable> table = TableFiles.unlessDamaged(name, () -> loadTable(session, name));
-        Optional<LoadedTable> owner = table.filter(loaded -> ownsItsFiles(session, loaded));
-        metastore.dropTable(user, name);
-        owner.ifPresent(dropped -> TableFiles.delete(dropped.metadata(), dropped.storage()));
+        Runnable removeName = () -> metastore.dropTable(session.getIdentity(), name);
+        LoadedTable.unlessDamaged(name, () -> loadTable(session, name))
+                .ifPresentOrElse(table -> DeletionRule.of(this, session, table).drop(table, removeName), removeName);
+    }
+
+    @Override
+    public Optional<String> whyFilesAreShared(ConnectorSession session, LoadedTable table) {
+        return TableLayout.whyCopy(table.metadata(), files.storage())
+                .or(() -> pointer(session, table.name()).whyFilesAreShared(table.metadata()));
     }
 
     @Override
@@ -123,23 +129,5 @@ public final class MetastoreCatalog implements SeracCatalog {
 
     private TablePointer pointer(ConnectorSession session, SchemaTableName name) {
         return new MetastorePointer(metastore, files, session.getIdentity(), name);
-    }
-
-    @Override
-    public boolean ownsItsFiles(ConnectorSession session, LoadedTable table) {
-        ConnectorIdentity user = session.getIdentity();
-        TableMetadata metadata = table.metadata();
-        String folder = Locations.parent(metadata.metadataFileLocation());
-        try {
-            return TableFiles.liesAtHome(metadata, files.storage())
-                    && metastore.metadataLocationsIn(user, table.name().getSchemaName(), folder).stream()
-                                    .map(location -> MetadataFiles.uuid(files.read(user, location)))
-                                    .filter(MetadataFiles.uuid(metadata)::equals)
-                                    .count()
-                            <= 1;
-        } catch (TrinoException e) {
-            log.warn(e, "Keeping the files of %s, as another table may share them", table.name());
-            return false;
-        }
     }
 }

@@ -1,19 +1,17 @@
 package io.serac.catalog;
 
-import io.airlift.log.Logger;
+import io.serac.storage.Locations;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.security.ConnectorIdentity;
+import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.jspecify.annotations.Nullable;
 
 /** A table's pointer in a {@link Metastore}. */
-record MetastorePointer(Metastore metastore, MetadataFiles files, ConnectorIdentity user, SchemaTableName name)
+record MetastorePointer(Metastore metastore, TableMetadataFiles files, ConnectorIdentity user, SchemaTableName name)
         implements TablePointer {
-    private static final Logger log = Logger.get(MetastorePointer.class);
-
     @Override
     public Optional<TableMetadata> read() {
         return metastore.metadataLocation(user, name).map(location -> files.read(user, location));
@@ -21,32 +19,34 @@ record MetastorePointer(Metastore metastore, MetadataFiles files, ConnectorIdent
 
     @Override
     public void commit(@Nullable TableMetadata base, TableMetadata next) {
-        String expected = base == null ? null : base.metadataFileLocation();
-        String location = MetadataFiles.nextFile(MetadataFiles.folder(next), expected, MetadataFiles.extension(next));
+        String location = TableMetadataFiles.nextFile(
+                TableMetadataFiles.folder(next),
+                base == null ? null : base.metadataFileLocation(),
+                TableMetadataFiles.extension(next));
         TrinoFileSystem fileSystem = files.storage().fileSystem(user);
         try {
-            Folders.write(fileSystem, location, MetadataFiles.toBytes(next));
-            metastore.commit(user, name, expected, location, next);
-        } catch (CommitStateUnknownException e) {
-            if (!wasCommitted(location)) {
-                throw e;
-            }
+            Folders.write(fileSystem, location, TableMetadataFiles.toBytes(next));
+            CommitOutcome.send(
+                    () -> metastore.commit(user, name, base, location, next),
+                    () -> read().filter(latest -> MetadataHistory.logged(latest).contains(Locations.name(location))
+                                    || CommitOutcome.shows(latest, base, next))
+                            .isPresent());
         } catch (RuntimeException e) {
-            Folders.deleteQuietly(fileSystem, location);
+            if (CommitOutcome.of(e) == CommitOutcome.REFUSED) {
+                DeletionRule.deleteUncommitted(fileSystem, List.of(location));
+            }
             throw e;
         }
     }
 
-    /** Only a yes is certain: the request may still be on its way. */
-    private boolean wasCommitted(String location) {
-        try {
-            return read().filter(latest -> location.equals(latest.metadataFileLocation())
-                            || latest.previousFiles().stream()
-                                    .anyMatch(entry -> entry.file().equals(location)))
-                    .isPresent();
-        } catch (RuntimeException e) {
-            log.warn(e, "Cannot check whether %s was committed", location);
-            return false;
-        }
+    @Override
+    public Optional<String> whyFilesAreShared(TableMetadata table) {
+        String uuid = TableMetadataFiles.uuid(table);
+        long names =
+                metastore.metadataLocationsIn(user, name.getSchemaName(), TableMetadataFiles.folder(table)).stream()
+                        .map(location -> TableMetadataFiles.uuid(files.read(user, location)))
+                        .filter(uuid::equals)
+                        .count();
+        return names > 1 ? Optional.of("it has a second name in this catalog") : Optional.empty();
     }
 }

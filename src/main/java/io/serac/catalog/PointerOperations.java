@@ -3,7 +3,7 @@ package io.serac.catalog;
 import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
 
 import com.google.common.collect.Maps;
-import io.airlift.log.Logger;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.serac.storage.Locations;
 import io.serac.storage.StorageAccess;
 import io.serac.storage.StorageFactory;
@@ -13,16 +13,15 @@ import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.TableNotFoundException;
 import io.trino.spi.security.ConnectorIdentity;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.iceberg.CatalogUtil;
+import java.util.Set;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.Transaction;
-import org.apache.iceberg.Transactions;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
@@ -30,26 +29,31 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets Iceberg commit through a {@link TablePointer}. */
 public final class PointerOperations implements TableOperations {
-    private static final Logger log = Logger.get(PointerOperations.class);
 
     private final SchemaTableName name;
     private final TablePointer pointer;
-    private final FileIO fileIo;
+    private final TableStorage storage;
+
+    @GuardedBy("this")
     private @Nullable TableMetadata current;
     // What file locations follow: the current metadata, or before a create the table to come
+    @GuardedBy("this")
     private TableMetadata layout;
+
+    @GuardedBy("this")
     private boolean stale;
-    private @Nullable TableMetadata replaced;
+
+    private volatile @Nullable TableMetadata replaced;
 
     private PointerOperations(
             SchemaTableName name,
             TablePointer pointer,
-            FileIO fileIo,
+            TableStorage storage,
             @Nullable TableMetadata current,
             TableMetadata layout) {
         this.name = name;
         this.pointer = pointer;
-        this.fileIo = fileIo;
+        this.storage = storage;
         this.current = current;
         this.layout = layout;
     }
@@ -61,45 +65,52 @@ public final class PointerOperations implements TableOperations {
             TableMetadata metadata,
             StorageFactory factory,
             ConnectorIdentity user) {
-        StorageAccess access = StorageAccess.inPlace(MetadataFiles.uuid(metadata));
+        StorageAccess access = StorageAccess.inPlace(TableMetadataFiles.uuid(metadata));
         TableStorage storage = factory.create(user, access, Optional.empty());
         return new LoadedTable(
                 name,
                 metadata,
                 access,
                 storage,
-                () -> new PointerOperations(name, pointer, storage.fileIo(), metadata, metadata));
+                () -> new PointerOperations(name, pointer, storage, metadata, metadata));
     }
 
-    public static Transaction create(
+    public static PendingTable create(
             SchemaTableName name,
             TablePointer pointer,
             TableDefinition definition,
             String location,
+            List<String> foundFiles,
             StorageFactory factory,
             ConnectorIdentity user) {
         TableMetadata metadata = TableMetadata.newTableMetadata(
                 definition.schema(), definition.spec(), definition.sortOrder(), location, definition.properties());
-        FileIO fileIo = factory.create(user, StorageAccess.inPlace(metadata.uuid()), Optional.empty())
-                .fileIo();
-        TableOperations operations = new PointerOperations(name, pointer, fileIo, null, metadata);
-        return Transactions.createTableTransaction(name.toString(), operations, metadata, _ -> {});
+        TableStorage storage = factory.create(user, StorageAccess.inPlace(metadata.uuid()), Optional.empty());
+        TableOperations operations = new PointerOperations(name, pointer, storage, null, metadata);
+        return new PendingTable(name, PendingTable.Kind.CREATE, metadata, operations, storage, foundFiles, () -> {});
     }
 
-    /** The new table has only its own properties, but for the name mapping that old snapshots may need. */
-    public static Transaction replace(LoadedTable table, TableDefinition definition) {
+    public static PendingTable replace(LoadedTable table, TableDefinition definition) {
         PointerOperations operations = (PointerOperations) table.table().operations();
         TableMetadata base = table.metadata();
         operations.replaced = base;
-        Map<String, String> properties = new HashMap<>(definition.properties());
-        String nameMapping = base.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
-        if (nameMapping != null) {
-            properties.putIfAbsent(TableProperties.DEFAULT_NAME_MAPPING, nameMapping);
-        }
+        Map<String, String> properties =
+                new HashMap<>(Maps.filterKeys(base.properties(), PointerOperations::isKeptByReplacement));
+        properties.putAll(definition.properties());
         TableMetadata replacement = base.replaceProperties(properties)
                 .buildReplacement(
                         definition.schema(), definition.spec(), definition.sortOrder(), base.location(), properties);
-        return Transactions.replaceTableTransaction(table.name().toString(), operations, replacement, _ -> {});
+        return new PendingTable(
+                table.name(), PendingTable.Kind.REPLACE, replacement, operations, table.storage(), List.of(), () -> {});
+    }
+
+    /** Old snapshots may need the name mapping. The others guard files, history and concurrent writers. */
+    private static boolean isKeptByReplacement(String property) {
+        return property.equals(TableProperties.DEFAULT_NAME_MAPPING)
+                || property.equals(TableProperties.GC_ENABLED)
+                || property.equals(TableProperties.HIVE_LOCK_ENABLED)
+                || property.startsWith("history.expire.")
+                || property.endsWith(".isolation-level");
     }
 
     @Override
@@ -132,15 +143,28 @@ public final class PointerOperations implements TableOperations {
         if (base == next) {
             return;
         }
-        if (replaced != null && base != null) {
-            checkReplaceable(replaced, base);
+        TableMetadata start = replaced;
+        if (start != null && base != null) {
+            checkReplaceable(start, base);
         }
         pointer.commit(base, next);
         stale = true;
-        try {
-            CatalogUtil.deleteRemovedMetadataFiles(fileIo, base, next);
-        } catch (RuntimeException e) {
-            log.warn(e, "Cannot delete old metadata files of %s", name);
+        if (base != null
+                && next.propertyAsBoolean(
+                        TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED,
+                        TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED_DEFAULT)) {
+            deleteOldMetadata(base, next);
+        }
+    }
+
+    private void deleteOldMetadata(TableMetadata base, TableMetadata next) {
+        Set<String> logged = MetadataHistory.logged(next);
+        List<String> old = base.previousFiles().stream()
+                .map(TableMetadata.MetadataLogEntry::file)
+                .filter(file -> !logged.contains(Locations.name(file)))
+                .toList();
+        if (!old.isEmpty()) {
+            new DeletionRule(name, next, storage, () -> pointer.whyFilesAreShared(next)).deleteOldMetadata(old);
         }
     }
 
@@ -161,12 +185,12 @@ public final class PointerOperations implements TableOperations {
 
     @Override
     public FileIO io() {
-        return fileIo;
+        return storage.fileIo();
     }
 
     @Override
     public synchronized String metadataFileLocation(String fileName) {
-        return Locations.child(MetadataFiles.folder(layout), fileName);
+        return Locations.child(TableMetadataFiles.folder(layout), fileName);
     }
 
     @Override
@@ -176,12 +200,6 @@ public final class PointerOperations implements TableOperations {
 
     @Override
     public TableOperations temp(TableMetadata uncommitted) {
-        return new PointerOperations(name, pointer, fileIo, uncommitted, uncommitted);
-    }
-
-    /** A pointer reports every unknown outcome as such, so any other failure may be cleaned up after. */
-    @Override
-    public boolean requireStrictCleanup() {
-        return false;
+        return new PointerOperations(name, pointer, storage, uncommitted, uncommitted);
     }
 }

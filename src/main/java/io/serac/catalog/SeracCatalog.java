@@ -5,7 +5,6 @@ import io.trino.spi.connector.SchemaTableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.iceberg.Transaction;
 
 /**
  * An Iceberg catalog. Names are Trino's, in lower case; a stored name in mixed case answers to them. Nothing here
@@ -34,17 +33,17 @@ public interface SeracCatalog extends AutoCloseable {
     /** Empty when there is no such table, or the name is a view's. */
     Optional<LoadedTable> loadTable(ConnectorSession session, SchemaTableName name);
 
-    /** The table appears when the transaction commits. */
-    Transaction newCreateTable(ConnectorSession session, SchemaTableName name, TableDefinition definition);
+    /** The table appears when it is committed. */
+    PendingTable newCreateTable(ConnectorSession session, SchemaTableName name, TableDefinition definition);
 
     /** As {@link #newCreateTable}, but an existing table is replaced and keeps its history and location. */
-    Transaction newReplaceTable(ConnectorSession session, SchemaTableName name, TableDefinition definition);
+    PendingTable newReplaceTable(ConnectorSession session, SchemaTableName name, TableDefinition definition);
 
     /** Removes the table and deletes the files that are its alone. Works on a table with damaged metadata too. */
     void dropTable(ConnectorSession session, SchemaTableName name);
 
-    /** False for a registered copy, whose paths lead to the original, and for a table that has a second name. */
-    boolean ownsItsFiles(ConnectorSession session, LoadedTable table);
+    /** Present for a copy, whose paths lead to the original's files, and for a table with a second name here. */
+    Optional<String> whyFilesAreShared(ConnectorSession session, LoadedTable table);
 
     void renameTable(ConnectorSession session, SchemaTableName source, SchemaTableName target);
 

@@ -10,11 +10,13 @@ public interface TablePointer {
     Optional<TableMetadata> read();
 
     /**
-     * Writes the metadata and makes it current, if {@code base} still is. Throws {@code CommitFailedException} when it
-     * is not, and {@code CommitStateUnknownException} when the outcome is unknown; after any other failure nothing
-     * was committed.
+     * Writes the metadata and makes it current, if {@code base} still is. It fails as {@link
+     * CommitOutcome#send} does.
      *
      * @param base null to create the table
      */
     void commit(@Nullable TableMetadata base, TableMetadata next);
+
+    /** See {@link SeracCatalog#whyFilesAreShared}. */
+    Optional<String> whyFilesAreShared(TableMetadata table);
 }

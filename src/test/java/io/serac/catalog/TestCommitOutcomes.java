@@ -80,13 +80,37 @@ final class TestCommitOutcomes {
     }
 
     @Test
+    void aConflictWithItsOwnRepeatedRequestIsASuccess() {
+        try (SeracCatalog catalog = withTable(jdbcCatalog())) {
+            aroundCommit = commit -> {
+                commit.run();
+                commit.run();
+            };
+            setOwner(catalog);
+            assertThat(load(catalog).metadata().properties()).containsEntry("owner", "finance");
+        }
+    }
+
+    @Test
+    void anUnforeseenFailureIsNoRefusal() {
+        try (SeracCatalog catalog = withTable(jdbcCatalog())) {
+            aroundCommit = _ -> {
+                throw new IllegalStateException("a fault in the driver");
+            };
+            assertThatThrownBy(() -> setOwner(catalog)).isInstanceOf(CommitStateUnknownException.class);
+            assertThat(new File(TableMetadataFiles.folder(load(catalog).metadata())).list())
+                    .hasSize(2);
+        }
+    }
+
+    @Test
     void aRefusedCommitLeavesNoFile() {
         try (SeracCatalog catalog = withTable(jdbcCatalog())) {
             aroundCommit = _ -> {
                 throw new TrinoException(ICEBERG_CATALOG_ERROR, "read-only database");
             };
             assertThatThrownBy(() -> setOwner(catalog)).hasMessage("read-only database");
-            assertThat(new File(MetadataFiles.folder(load(catalog).metadata())).list())
+            assertThat(new File(TableMetadataFiles.folder(load(catalog).metadata())).list())
                     .hasSize(1);
         }
     }
@@ -98,7 +122,7 @@ final class TestCommitOutcomes {
                 withTable(inFolders ? new FolderCatalog(folder.toString(), files()) : jdbcCatalog())) {
             UpdateProperties late = load(catalog).table().updateProperties().set("owner", "finance");
             catalog.dropTable(SESSION, TABLE);
-            catalog.newCreateTable(SESSION, TABLE, DEFINITION).commitTransaction();
+            create(catalog);
             assertThatThrownBy(late::commit).hasMessageContaining("dropped and created again");
             assertThat(load(catalog).metadata().properties()).doesNotContainKey("owner");
         }
@@ -111,7 +135,7 @@ final class TestCommitOutcomes {
                 _ -> true, new LocalFolders(Optional.empty(), Optional.empty()), false, 1, UnaryOperator.identity());
         try (StorageFactory storage = new StorageFactory(_ -> new LocalFileSystem(folder), options);
                 SeracCatalog catalog =
-                        new FolderCatalog("local:///", new MetadataFiles(storage, new NodeCache(1 << 20)))) {
+                        new FolderCatalog("local:///", new TableMetadataFiles(storage, new NodeCache(1 << 20)))) {
             assertThatThrownBy(() -> withTable(catalog)).hasMessageContaining("cannot create a file atomically");
             assertThat(catalog.loadTable(SESSION, TABLE)).isEmpty();
         }
@@ -132,20 +156,20 @@ final class TestCommitOutcomes {
                 return method.invoke(real, arguments);
             }
             aroundCommit.accept(() -> real.commit(
-                    SESSION.getIdentity(), TABLE, (String) arguments[2], (String) arguments[3], (TableMetadata)
+                    SESSION.getIdentity(), TABLE, (TableMetadata) arguments[2], (String) arguments[3], (TableMetadata)
                             arguments[4]));
             return null;
         });
         return new MetastoreCatalog(faulty, Optional.empty(), files(), true);
     }
 
-    private MetadataFiles files() {
-        return new MetadataFiles(StorageFactory.local(folder), new NodeCache(1 << 20));
+    private TableMetadataFiles files() {
+        return new TableMetadataFiles(StorageFactory.local(folder), new NodeCache(1 << 20));
     }
 
     private static SeracCatalog withTable(SeracCatalog catalog) {
         catalog.createSchema(SESSION, TABLE.getSchemaName(), Map.of());
-        catalog.newCreateTable(SESSION, TABLE, DEFINITION).commitTransaction();
+        create(catalog);
         return catalog;
     }
 
@@ -155,5 +179,10 @@ final class TestCommitOutcomes {
 
     private static void setOwner(SeracCatalog catalog) {
         load(catalog).table().updateProperties().set("owner", "finance").commit();
+    }
+
+    private static void create(SeracCatalog catalog) {
+        PendingTable table = catalog.newCreateTable(SESSION, TABLE, DEFINITION);
+        table.begin(table.operations()).commitTransaction();
     }
 }

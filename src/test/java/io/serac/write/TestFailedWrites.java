@@ -76,7 +76,7 @@ final class TestFailedWrites {
             if (outcome.equals("failed")) {
                 assertThat(Sets.difference(lake.filesOnDisk(name), before))
                         .as("point %s", point)
-                        .noneMatch(path -> path.toString().matches(".*\\.(parquet|puffin|stats)"));
+                        .isEmpty();
             } else {
                 changed++;
             }

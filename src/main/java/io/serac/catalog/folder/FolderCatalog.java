@@ -5,18 +5,19 @@ import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.StandardErrorCode.SCHEMA_NOT_EMPTY;
 
 import io.serac.catalog.CatalogErrors;
+import io.serac.catalog.DeletionRule;
 import io.serac.catalog.Folders;
 import io.serac.catalog.LoadedTable;
-import io.serac.catalog.MetadataFiles;
+import io.serac.catalog.PendingTable;
 import io.serac.catalog.PointerOperations;
 import io.serac.catalog.Relation;
 import io.serac.catalog.SeracCatalog;
 import io.serac.catalog.TableDefinition;
-import io.serac.catalog.TableFiles;
+import io.serac.catalog.TableLayout;
+import io.serac.catalog.TableMetadataFiles;
 import io.serac.catalog.ViewStore;
 import io.serac.storage.Locations;
 import io.serac.storage.StorageErrors;
-import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
@@ -29,7 +30,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.iceberg.Transaction;
 
 /** A folder of schemas, each a folder of tables, as Iceberg's {@code HadoopCatalog} lays them out. */
 public final class FolderCatalog implements SeracCatalog {
@@ -37,9 +37,9 @@ public final class FolderCatalog implements SeracCatalog {
     private static final String SCHEMA_MARKER = ".schema";
 
     private final String warehouse;
-    private final MetadataFiles files;
+    private final TableMetadataFiles files;
 
-    public FolderCatalog(String warehouse, MetadataFiles files) {
+    public FolderCatalog(String warehouse, TableMetadataFiles files) {
         this.warehouse = Locations.withoutTrailingSlashes(warehouse);
         this.files = files;
     }
@@ -88,8 +88,8 @@ public final class FolderCatalog implements SeracCatalog {
             throw new TrinoException(
                     SCHEMA_NOT_EMPTY, "Cannot drop non-empty schema '%s': it holds %s".formatted(schema, left.get()));
         }
-        Folders.deleteQuietly(fileSystem, marker);
-        Folders.deleteIfEmpty(fileSystem, folder);
+        DeletionRule.deleteCatalogEntries(fileSystem, List.of(marker));
+        DeletionRule.deleteIfEmpty(fileSystem, folder);
     }
 
     @Override
@@ -120,7 +120,7 @@ public final class FolderCatalog implements SeracCatalog {
     }
 
     @Override
-    public Transaction newCreateTable(ConnectorSession session, SchemaTableName name, TableDefinition definition) {
+    public PendingTable newCreateTable(ConnectorSession session, SchemaTableName name, TableDefinition definition) {
         String folder = FolderNames.newChild(existingSchema(session, name.getSchemaName()), name.getTableName());
         if (definition
                 .location()
@@ -135,11 +135,17 @@ public final class FolderCatalog implements SeracCatalog {
             throw CatalogErrors.relationExists(name);
         }
         return PointerOperations.create(
-                name, pointer(session, name, folder), definition, folder, files.storage(), session.getIdentity());
+                name,
+                pointer(session, name, folder),
+                definition,
+                folder,
+                Folders.files(fileSystem(session), folder),
+                files.storage(),
+                session.getIdentity());
     }
 
     @Override
-    public Transaction newReplaceTable(ConnectorSession session, SchemaTableName name, TableDefinition definition) {
+    public PendingTable newReplaceTable(ConnectorSession session, SchemaTableName name, TableDefinition definition) {
         return loadTable(session, name)
                 .map(table -> PointerOperations.replace(table, definition))
                 .orElseGet(() -> newCreateTable(session, name, definition));
@@ -148,32 +154,34 @@ public final class FolderCatalog implements SeracCatalog {
     @Override
     public void dropTable(ConnectorSession session, SchemaTableName name) {
         FolderPointer pointer = findTable(session, name).orElseThrow(() -> new TableNotFoundException(name));
-        Optional<LoadedTable> table = TableFiles.unlessDamaged(
+        Optional<LoadedTable> found = LoadedTable.unlessDamaged(
                 name,
                 () -> Optional.of(pointer.load(Optional.empty()).orElseThrow(() -> new TableNotFoundException(name))));
-        // Throws when the table is read-only
-        table.ifPresent(LoadedTable::table);
-
-        // The newest version goes last, so that no reader meets an older state of the table
-        VersionFiles versions = pointer.versions();
-        List<String> doomed = new ArrayList<>(versions.all());
-        doomed.addFirst(versions.hint());
-        for (String file : doomed) {
-            Location location = Locations.parse(file);
-            try {
-                fileSystem(session).deleteFile(location);
-                fileSystem(session).deleteFile(location.sibling("." + location.fileName() + ".crc"));
-            } catch (IOException e) {
-                throw StorageErrors.failure("delete", file, e);
-            }
+        if (found.isEmpty()) {
+            pointer.versions().deleteAll();
+            return;
         }
-        table.ifPresent(dropped -> TableFiles.delete(dropped.metadata(), dropped.storage()));
+        LoadedTable table = found.get();
+        // Throws when the table is read-only
+        table.table();
+        DeletionRule rule = DeletionRule.of(this, session, table);
+        rule.whyAnotherNameNeedsFiles().ifPresent(reason -> {
+            throw new TrinoException(
+                    NOT_SUPPORTED,
+                    "Cannot drop table %s, since a hadoop catalog does so by deleting its metadata files: %s"
+                            .formatted(name, reason));
+        });
+        rule.drop(table, () -> {
+            if (rule.whyTableIsProtected().isPresent()) {
+                pointer.versions().setAside(table.metadata());
+            }
+            pointer.versions().deleteAll();
+        });
     }
 
-    /** A folder is its table's only name, and a copy is read-only. */
     @Override
-    public boolean ownsItsFiles(ConnectorSession session, LoadedTable table) {
-        return true;
+    public Optional<String> whyFilesAreShared(ConnectorSession session, LoadedTable table) {
+        return TableLayout.whyCopy(table.metadata(), files.storage());
     }
 
     @Override

@@ -5,10 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.airlift.log.Logger;
 import io.serac.catalog.CatalogErrors;
+import io.serac.catalog.CommitOutcome;
+import io.serac.catalog.DeletionRule;
 import io.serac.catalog.Folders;
 import io.serac.catalog.LoadedTable;
-import io.serac.catalog.MetadataFiles;
+import io.serac.catalog.MetadataHistory;
 import io.serac.catalog.PointerOperations;
+import io.serac.catalog.TableMetadataFiles;
 import io.serac.catalog.TablePointer;
 import io.serac.storage.Locations;
 import io.serac.storage.Relocation;
@@ -23,6 +26,7 @@ import io.trino.spi.security.ConnectorIdentity;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -37,20 +41,21 @@ final class FolderPointer implements TablePointer {
     private static final Logger log = Logger.get(FolderPointer.class);
     private static final Set<String> SCHEMES_WITH_ATOMIC_RENAME = Set.of("hdfs", "viewfs");
 
-    private final MetadataFiles files;
+    private final TableMetadataFiles files;
     private final ConnectorIdentity user;
     private final SchemaTableName name;
     private final String folder;
     private final TrinoFileSystem fileSystem;
     private final VersionFiles versions;
 
-    FolderPointer(MetadataFiles files, ConnectorIdentity user, SchemaTableName name, String folder) {
+    FolderPointer(TableMetadataFiles files, ConnectorIdentity user, SchemaTableName name, String folder) {
         this.files = files;
         this.user = user;
         this.name = name;
         this.folder = folder;
         this.fileSystem = files.storage().fileSystem(user);
-        this.versions = new VersionFiles(fileSystem, Locations.child(folder, "metadata"));
+        this.versions =
+                new VersionFiles(fileSystem, Locations.child(folder, "metadata"), file -> files.read(user, file));
     }
 
     String folder() {
@@ -70,14 +75,13 @@ final class FolderPointer implements TablePointer {
                     : Optional.of(new Relocation(metadata.location(), folder));
             Optional<String> reason = readOnlyReason
                     .or(() -> relocation.map(_ -> "it was copied or moved here from " + metadata.location()))
-                    .or(() -> VersionFiles.version(metadata.metadataFileLocation())
-                                    .isPresent()
+                    .or(() -> MetadataHistory.isFromFolderCatalog(metadata.metadataFileLocation())
                             ? Optional.empty()
                             : Optional.of("its metadata files were written through another catalog"));
             if (reason.isEmpty()) {
                 return PointerOperations.load(name, this, metadata, storage, user);
             }
-            StorageAccess access = new StorageAccess(MetadataFiles.uuid(metadata), relocation);
+            StorageAccess access = new StorageAccess(TableMetadataFiles.uuid(metadata), relocation);
             return LoadedTable.readOnly(
                     name, metadata, access, storage.create(user, access, Optional.empty()), reason.get());
         });
@@ -90,10 +94,14 @@ final class FolderPointer implements TablePointer {
 
     @Override
     public void commit(@Nullable TableMetadata base, TableMetadata next) {
-        if (!files.storage().isSameFolder(MetadataFiles.folder(next), versions.folder())) {
+        if (!files.storage().isSameFolder(TableMetadataFiles.folder(next), versions.folder())) {
             throw new TrinoException(
                     NOT_SUPPORTED, "In a hadoop catalog, table %s must keep its location: %s".formatted(name, folder));
         }
+        versions.namedByHint().ifPresent(file -> {
+            throw new TrinoException(
+                    NOT_SUPPORTED, "Table %s is read-only: %s holds it at %s".formatted(name, versions.hint(), file));
+        });
         // A free file name proves nothing by itself: old versions are deleted, and a version has several spellings
         Optional<TableMetadata> latest = read();
         if (base == null
@@ -101,16 +109,13 @@ final class FolderPointer implements TablePointer {
                 : latest.filter(current -> isSameVersion(base, current)).isEmpty()) {
             throw lostRace(base);
         }
-        int version = base == null
-                ? 1
-                : VersionFiles.version(base.metadataFileLocation()).orElseThrow() + 1;
-        Location target = Locations.parse(versions.file(version, MetadataFiles.extension(next)));
-        if (!create(target, MetadataFiles.toBytes(next))) {
-            throw lostRace(base);
-        }
+        int version = base == null ? 1 : MetadataHistory.number(base.metadataFileLocation()) + 1;
+        Location target = Locations.parse(versions.file(version, TableMetadataFiles.extension(next)));
+        byte[] contents = TableMetadataFiles.toBytes(next);
+        CommitOutcome.send(() -> create(target, contents, base), () -> holds(target, contents));
         try {
             // Hadoop would find the checksum of the hint that it wrote, and take the new one for damaged
-            fileSystem.deleteFile(target.sibling("." + Locations.name(versions.hint()) + ".crc"));
+            DeletionRule.deleteCatalogEntries(fileSystem, List.of(Folders.checksumFile(versions.hint())));
             fileSystem
                     .newOutputFile(Locations.parse(versions.hint()))
                     .createOrOverwrite(Integer.toString(version).getBytes(UTF_8));
@@ -119,15 +124,19 @@ final class FolderPointer implements TablePointer {
         }
     }
 
-    /** False when another writer's file has the name. */
-    private boolean create(Location target, byte[] contents) {
+    /** A folder is its table's only name in this catalog. */
+    @Override
+    public Optional<String> whyFilesAreShared(TableMetadata table) {
+        return Optional.empty();
+    }
+
+    private void create(Location target, byte[] contents, @Nullable TableMetadata base) {
         try {
             if (target.scheme().filter(SCHEMES_WITH_ATOMIC_RENAME::contains).isPresent()) {
                 createByRename(target, contents);
             } else {
                 fileSystem.newOutputFile(target).createExclusive(contents);
             }
-            return true;
         } catch (UnsupportedOperationException e) {
             throw new TrinoException(
                     NOT_SUPPORTED,
@@ -135,13 +144,26 @@ final class FolderPointer implements TablePointer {
                             .formatted(folder),
                     e);
         } catch (IOException | RuntimeException e) {
-            // Even "already exists" may be about our own file, if the client lost an answer and tried again
-            try (InputStream stream = fileSystem.newInputFile(target).newStream()) {
-                return Arrays.equals(stream.readAllBytes(), contents);
-            } catch (IOException | RuntimeException _) {
-                // Even if the file is not there now, the request may still be on its way
-                throw new CommitStateUnknownException(StorageErrors.failure("write", target, e));
-            }
+            // File systems have no common way to say that the name is taken
+            throw isTaken(target)
+                    ? lostRace(base)
+                    : new CommitStateUnknownException(StorageErrors.failure("write", target, e));
+        }
+    }
+
+    private boolean isTaken(Location target) {
+        try {
+            return Folders.exists(fileSystem, target.toString());
+        } catch (TrinoException _) {
+            return false;
+        }
+    }
+
+    private boolean holds(Location target, byte[] contents) {
+        try (InputStream stream = fileSystem.newInputFile(target).newStream()) {
+            return Arrays.equals(stream.readAllBytes(), contents);
+        } catch (IOException e) {
+            throw StorageErrors.failure("read", target, e);
         }
     }
 
@@ -151,7 +173,7 @@ final class FolderPointer implements TablePointer {
             Folders.write(fileSystem, temporary, contents);
             fileSystem.renameFile(Locations.parse(temporary), target);
         } finally {
-            Folders.deleteQuietly(fileSystem, temporary);
+            DeletionRule.deleteUncommitted(fileSystem, List.of(temporary));
         }
     }
 

@@ -6,10 +6,11 @@ import static java.util.Locale.ENGLISH;
 
 import com.google.common.base.Splitter;
 import io.serac.catalog.LoadedTable;
-import io.serac.catalog.MetadataFiles;
+import io.serac.catalog.PendingTable;
 import io.serac.catalog.Relation;
 import io.serac.catalog.SeracCatalog;
 import io.serac.catalog.TableDefinition;
+import io.serac.catalog.TableMetadataFiles;
 import io.serac.catalog.ViewStore;
 import io.serac.storage.Locations;
 import io.trino.filesystem.TrinoFileSystem;
@@ -19,7 +20,6 @@ import io.trino.spi.connector.SchemaTableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.iceberg.Transaction;
 
 /**
  * Adds to a catalog one read-only schema in which a table's name is its location, as in {@code
@@ -30,9 +30,9 @@ public final class LocationCatalog implements SeracCatalog {
 
     private final SeracCatalog catalog;
     private final List<String> allowedFolders;
-    private final MetadataFiles files;
+    private final TableMetadataFiles files;
 
-    public LocationCatalog(SeracCatalog catalog, List<String> allowedFolders, MetadataFiles files) {
+    public LocationCatalog(SeracCatalog catalog, List<String> allowedFolders, TableMetadataFiles files) {
         this.catalog = catalog;
         this.allowedFolders = List.copyOf(allowedFolders);
         this.files = files;
@@ -74,12 +74,12 @@ public final class LocationCatalog implements SeracCatalog {
     }
 
     @Override
-    public Transaction newCreateTable(ConnectorSession session, SchemaTableName name, TableDefinition definition) {
+    public PendingTable newCreateTable(ConnectorSession session, SchemaTableName name, TableDefinition definition) {
         return catalog.newCreateTable(session, writable(name), definition);
     }
 
     @Override
-    public Transaction newReplaceTable(ConnectorSession session, SchemaTableName name, TableDefinition definition) {
+    public PendingTable newReplaceTable(ConnectorSession session, SchemaTableName name, TableDefinition definition) {
         return catalog.newReplaceTable(session, writable(name), definition);
     }
 
@@ -89,8 +89,10 @@ public final class LocationCatalog implements SeracCatalog {
     }
 
     @Override
-    public boolean ownsItsFiles(ConnectorSession session, LoadedTable table) {
-        return !table.name().getSchemaName().equals(SCHEMA) && catalog.ownsItsFiles(session, table);
+    public Optional<String> whyFilesAreShared(ConnectorSession session, LoadedTable table) {
+        return table.name().getSchemaName().equals(SCHEMA)
+                ? Optional.of("it was opened by its location")
+                : catalog.whyFilesAreShared(session, table);
     }
 
     @Override

@@ -1,37 +1,29 @@
 package io.serac.catalog.folder;
 
-import static io.serac.error.SeracErrorCode.ICEBERG_CATALOG_ERROR;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Ints;
+import io.serac.catalog.DeletionRule;
 import io.serac.catalog.Folders;
+import io.serac.catalog.MetadataHistory;
+import io.serac.catalog.TableMetadataFiles;
 import io.serac.storage.Locations;
 import io.serac.storage.StorageErrors;
 import io.trino.filesystem.TrinoFileSystem;
-import io.trino.spi.TrinoException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.iceberg.TableMetadata;
 
 /** Finds the current metadata file in a table's {@code metadata} folder. */
-record VersionFiles(TrinoFileSystem fileSystem, String folder) {
+record VersionFiles(TrinoFileSystem fileSystem, String folder, Function<String, TableMetadata> reader) {
     private static final String HINT = "version-hint.text";
-    private static final int MAX_HINT_BYTES = 32;
+    private static final int MAX_HINT_BYTES = 255;
     private static final List<String> EXTENSIONS = List.of(".metadata.json", ".gz.metadata.json", ".metadata.json.gz");
-    private static final Pattern NUMBERED = Pattern.compile("v(\\d{1,9})(\\.gz)?\\.metadata\\.json(\\.gz)?");
-    private static final Pattern FROM_METASTORE = Pattern.compile("(\\d{1,9})-.*\\.metadata\\.json(\\.gz)?");
-
-    /** The number in a name such as v3.metadata.json; empty for a file that a metastore named. */
-    static Optional<Integer> version(String location) {
-        return number(NUMBERED, location);
-    }
 
     String hint() {
         return Locations.child(folder, HINT);
@@ -42,79 +34,80 @@ record VersionFiles(TrinoFileSystem fileSystem, String folder) {
     }
 
     boolean holdsTable() {
-        return exists(hint()) || !all().isEmpty();
+        return Folders.exists(fileSystem, hint()) || !history().files().isEmpty();
     }
 
-    /** The hint is written after the commit, so it only says where to start looking. */
+    /** The folder is listed each time, since another catalog may have begun to commit to it. */
     Optional<String> current() {
-        Optional<String> current = readHint().flatMap(this::find).or(() -> newest(NUMBERED));
-        if (current.isEmpty()) {
-            return newest(FROM_METASTORE);
+        String hint = readHint();
+        Optional<String> named = namedBy(hint);
+        if (named.isPresent()) {
+            return named;
         }
-        int version = version(current.get()).orElseThrow();
-        for (Optional<String> next = find(++version); next.isPresent(); next = find(++version)) {
-            current = next;
+        String cure = "Write the whole name of the right one into %s, or give it to register_table in another catalog"
+                .formatted(hint());
+        MetadataHistory history = history();
+        // Some writers put a file's name without its extension into the hint
+        Optional<String> current = history.latest(file -> Locations.name(file).startsWith(hint + "."), cure)
+                // A listing can miss every version while writers add new ones and delete old ones
+                .or(() -> Optional.ofNullable(Ints.tryParse(hint)).flatMap(this::find));
+        if (current.isPresent() && MetadataHistory.isFromFolderCatalog(current.get())) {
+            int version = MetadataHistory.number(current.get());
+            for (Optional<String> next = find(++version); next.isPresent(); next = find(++version)) {
+                current = next;
+            }
         }
         return current;
     }
 
-    /** Oldest first. */
-    List<String> all() {
-        String prefix = Locations.child(folder, "");
-        return Folders.files(fileSystem, folder).stream()
-                .filter(file -> file.indexOf('/', prefix.length()) < 0)
-                .filter(file -> version(file).isPresent()
-                        || number(FROM_METASTORE, file).isPresent())
-                .sorted(Comparator.comparing(file -> version(file).orElse(-1)))
-                .toList();
+    /** A hint that is a whole file name was written by a person, and settles which file is current. */
+    Optional<String> namedByHint() {
+        return namedBy(readHint());
     }
 
-    private Optional<String> newest(Pattern pattern) {
-        NavigableMap<Integer, List<String>> byNumber = new TreeMap<>();
-        for (String file : all()) {
-            number(pattern, file)
-                    .ifPresent(number -> byNumber.computeIfAbsent(number, _ -> new ArrayList<>())
-                            .add(file));
-        }
-        if (byNumber.isEmpty()) {
-            return Optional.empty();
-        }
-        List<String> newest = byNumber.lastEntry().getValue();
-        if (newest.size() > 1) {
-            throw new TrinoException(
-                    ICEBERG_CATALOG_ERROR,
-                    "Cannot tell which of these metadata files is current: %s. Remove all but one".formatted(newest));
-        }
-        return Optional.of(newest.getFirst());
+    /** Keeps the table's last state under a name that is no version, so that it can be registered again. */
+    void setAside(TableMetadata table) {
+        Folders.write(
+                fileSystem,
+                Locations.child(folder, "dropped-" + UUID.randomUUID() + TableMetadataFiles.extension(table)),
+                TableMetadataFiles.toBytes(table));
     }
 
-    private Optional<Integer> readHint() {
+    /** The newest version goes last, so that no reader meets an older state of the table. */
+    void deleteAll() {
+        DeletionRule.deleteCatalogEntries(
+                fileSystem,
+                Stream.concat(Stream.of(hint()), history().files().stream())
+                        .flatMap(file -> Stream.of(file, Folders.checksumFile(file)))
+                        .toList());
+    }
+
+    private MetadataHistory history() {
+        return MetadataHistory.list(fileSystem, folder, reader);
+    }
+
+    private Optional<String> namedBy(String hint) {
+        return TableMetadataFiles.isMetadataFile(hint) && FolderNames.isValid(hint)
+                ? Optional.of(Locations.child(folder, hint))
+                : Optional.empty();
+    }
+
+    private String readHint() {
         try (InputStream stream =
                 fileSystem.newInputFile(Locations.parse(hint())).newStream()) {
-            return Optional.ofNullable(Ints.tryParse(new String(stream.readNBytes(MAX_HINT_BYTES), UTF_8).strip()));
-        } catch (IOException _) {
-            // The listing that follows reports storage that is out of reach
-            return Optional.empty();
+            return new String(stream.readNBytes(MAX_HINT_BYTES), UTF_8).strip();
+        } catch (IOException e) {
+            if (StorageErrors.isMissing(e)) {
+                return "";
+            }
+            throw StorageErrors.failure("read", hint(), e);
         }
     }
 
     private Optional<String> find(int version) {
         return EXTENSIONS.stream()
                 .map(extension -> file(version, extension))
-                .filter(this::exists)
+                .filter(file -> Folders.exists(fileSystem, file))
                 .findFirst();
-    }
-
-    private boolean exists(String location) {
-        try {
-            return fileSystem.newInputFile(Locations.parse(location)).exists();
-        } catch (IOException e) {
-            throw StorageErrors.failure("read", location, e);
-        }
-    }
-
-    private static Optional<Integer> number(Pattern pattern, String location) {
-        Matcher matcher = pattern.matcher(Locations.name(location));
-        return matcher.matches() ? Optional.of(Integer.parseInt(matcher.group(1))) : Optional.empty();
     }
 }

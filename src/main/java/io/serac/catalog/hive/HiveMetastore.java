@@ -7,9 +7,8 @@ import static io.trino.spi.StandardErrorCode.UNSUPPORTED_TABLE_TYPE;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
-import io.airlift.log.Logger;
 import io.serac.catalog.CatalogErrors;
-import io.serac.catalog.Folders;
+import io.serac.catalog.DeletionRule;
 import io.serac.catalog.Metastore;
 import io.serac.catalog.Relation;
 import io.serac.catalog.SeracCatalog;
@@ -48,7 +47,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Schemas and table pointers in a Hive Metastore, which keeps every name in lower case. */
 public final class HiveMetastore implements Metastore {
-    private static final Logger log = Logger.get(HiveMetastore.class);
+
     private static final int MAX_NAME_LENGTH = 128;
     private static final int BATCH_SIZE = 100;
 
@@ -112,7 +111,7 @@ public final class HiveMetastore implements Metastore {
         if (!listRelations(user, schema).isEmpty()) {
             throw CatalogErrors.schemaNotEmpty(schema);
         }
-        boolean deleteFolder = location != null && isKnownEmpty(user, location);
+        boolean deleteFolder = location != null && DeletionRule.mayDeleteFolder(storage.fileSystem(user), location);
         try {
             connections.change(user, client -> client.dropDatabase(settings.qualified(schema), deleteFolder, false));
         } catch (TException e) {
@@ -158,17 +157,19 @@ public final class HiveMetastore implements Metastore {
     public void commit(
             ConnectorIdentity user,
             SchemaTableName table,
-            @Nullable String expected,
+            @Nullable TableMetadata base,
             String location,
             TableMetadata metadata) {
-        if (expected == null) {
+        if (base == null) {
             Table entry = HiveEntries.newTable(table, user.getUser());
             HiveEntries.point(entry, location, metadata);
             create(user, entry);
             return;
         }
+        String expected = base.metadataFileLocation();
         Table seen = existingTable(user, table);
-        if (!HiveEntries.lockSetting(seen, metadata).map(Boolean::parseBoolean).orElse(settings.locking())) {
+        // Other writers go by the table as it is, so the commit that changes the setting still obeys the old one
+        if (!HiveEntries.lockSetting(seen, base).map(Boolean::parseBoolean).orElse(settings.locking())) {
             // The metastore compares and swaps by itself, since Hive 2.3.10 and 4.0
             point(seen, expected, location, metadata);
             alter(
@@ -324,15 +325,6 @@ public final class HiveMetastore implements Metastore {
     private void checkSchemaExists(ConnectorIdentity user, String schema) {
         if (loadSchema(user, schema).isEmpty()) {
             throw new SchemaNotFoundException(schema);
-        }
-    }
-
-    private boolean isKnownEmpty(ConnectorIdentity user, String folder) {
-        try {
-            return !Folders.hasFiles(storage.fileSystem(user), folder);
-        } catch (TrinoException e) {
-            log.warn("Keeping the folder of a dropped schema: %s", e.getMessage());
-            return false;
         }
     }
 

@@ -20,7 +20,6 @@ import java.util.Properties;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 
 /** A few kept connections, so that checking a table's pointer costs one statement. */
@@ -29,7 +28,11 @@ final class Connections implements AutoCloseable {
     private static final int MAX_CONNECTIONS = 10;
     private static final int TIMEOUT_SECONDS = 60;
     private static final int SQLITE_BUSY = 5;
+    private static final int SQLITE_READ_ONLY = 8;
     private static final int SQLITE_CONSTRAINT = 19;
+    // The SQL states of bad data, a read-only database, a bad or forbidden statement, and a certain rollback. The
+    // rollback class also has 40003, "statement completion unknown".
+    private static final List<String> REFUSALS = List.of("22", "25006", "42", "40000", "40001", "40002", "40P01");
 
     private final JdbcSettings settings;
     private final Driver driver;
@@ -85,9 +88,9 @@ final class Connections implements AutoCloseable {
             if (state(e).startsWith("23") || (settings.isSqlite() && e.getErrorCode() == SQLITE_CONSTRAINT)) {
                 return 0;
             }
-            // These classes are bad data, a rollback and a bad or forbidden statement: the database said no
-            boolean refused = Stream.of("22", "40", "42").anyMatch(state(e)::startsWith)
-                    || (settings.isSqlite() && e.getErrorCode() == SQLITE_BUSY);
+            boolean refused = REFUSALS.stream().anyMatch(state(e)::startsWith)
+                    || (settings.isSqlite()
+                            && (e.getErrorCode() == SQLITE_BUSY || e.getErrorCode() == SQLITE_READ_ONLY));
             throw refused ? failure(e) : new CommitStateUnknownException(failure(e));
         }
     }

@@ -104,12 +104,12 @@ public final class JdbcMetastore implements Metastore {
     public void commit(
             ConnectorIdentity user,
             SchemaTableName table,
-            @Nullable String expected,
+            @Nullable TableMetadata base,
             String location,
             TableMetadata metadata) {
-        if (expected == null) {
+        if (base == null) {
             rows.insert(table, RelationType.TABLE, location);
-        } else if (!rows.swap(existing(table), expected, location)) {
+        } else if (!rows.swap(existing(table), base.metadataFileLocation(), location)) {
             throw new CommitFailedException("Table %s has changed meanwhile", table);
         }
     }

@@ -4,11 +4,13 @@ import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.airlift.log.Logger;
+import io.serac.catalog.CommitOutcome;
+import io.serac.catalog.DeletionRule;
 import io.serac.catalog.Folders;
 import io.serac.catalog.IcebergViews;
-import io.serac.catalog.MetadataFiles;
 import io.serac.catalog.Metastore;
 import io.serac.catalog.Names;
+import io.serac.catalog.TableMetadataFiles;
 import io.serac.catalog.ViewStore;
 import io.serac.catalog.jdbc.CatalogRows.Row;
 import io.serac.storage.Locations;
@@ -20,6 +22,7 @@ import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.RelationType;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.ViewNotFoundException;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -47,7 +50,7 @@ record JdbcViews(Metastore metastore, CatalogRows rows, IcebergViews views, Stor
         String schemaLocation = metastore.schemaLocation(session.getIdentity(), name.getSchemaName());
         ViewMetadata view =
                 views.create(name, definition, Names.newLocation(schemaLocation, name.getTableName(), true));
-        commit(session, null, view, location -> rows.insert(name, RelationType.VIEW, location));
+        commit(session, name, null, view, location -> rows.insert(name, RelationType.VIEW, location));
     }
 
     @Override
@@ -66,14 +69,7 @@ record JdbcViews(Metastore metastore, CatalogRows rows, IcebergViews views, Stor
         rows.delete(row);
         TrinoFileSystem fileSystem = storage.fileSystem(session.getIdentity());
         try {
-            ViewMetadata view = read(session, row);
-            for (String file : Folders.files(fileSystem, Locations.parent(row.metadataLocation()))) {
-                if (MetadataFiles.isMetadataFile(file)
-                        && read(fileSystem, file).uuid().equals(view.uuid())) {
-                    Folders.deleteQuietly(fileSystem, file);
-                }
-            }
-            Folders.deleteIfEmpty(fileSystem, view.location());
+            DeletionRule.deleteView(fileSystem, read(session, row));
         } catch (TrinoException e) {
             log.warn(e, "Cannot delete all files of the dropped view %s", name);
         }
@@ -81,7 +77,7 @@ record JdbcViews(Metastore metastore, CatalogRows rows, IcebergViews views, Stor
 
     private void update(ConnectorSession session, SchemaTableName name, UnaryOperator<ViewMetadata> change) {
         Row row = existing(name);
-        commit(session, row.metadataLocation(), change.apply(read(session, row)), location -> {
+        commit(session, name, row.metadataLocation(), change.apply(read(session, row)), location -> {
             if (!rows.swap(row, row.metadataLocation(), location)) {
                 throw new TrinoException(TRANSACTION_CONFLICT, "View %s has changed meanwhile".formatted(name));
             }
@@ -89,15 +85,25 @@ record JdbcViews(Metastore metastore, CatalogRows rows, IcebergViews views, Stor
     }
 
     private void commit(
-            ConnectorSession session, @Nullable String previous, ViewMetadata view, Consumer<String> publish) {
+            ConnectorSession session,
+            SchemaTableName name,
+            @Nullable String previous,
+            ViewMetadata view,
+            Consumer<String> publish) {
         TrinoFileSystem fileSystem = storage.fileSystem(session.getIdentity());
         String location =
-                MetadataFiles.nextFile(Locations.child(view.location(), "metadata"), previous, ".metadata.json");
+                TableMetadataFiles.nextFile(Locations.child(view.location(), "metadata"), previous, ".metadata.json");
         Folders.write(fileSystem, location, ViewMetadataParser.toJson(view).getBytes(UTF_8));
         try {
-            publish.accept(location);
-        } catch (TrinoException e) {
-            Folders.deleteQuietly(fileSystem, location);
+            CommitOutcome.send(
+                    () -> publish.accept(location),
+                    () -> rows.find(name, RelationType.VIEW)
+                            .filter(row -> row.metadataLocation().equals(location))
+                            .isPresent());
+        } catch (RuntimeException e) {
+            if (CommitOutcome.of(e) == CommitOutcome.REFUSED) {
+                DeletionRule.deleteUncommitted(fileSystem, List.of(location));
+            }
             throw e;
         }
     }
@@ -111,11 +117,11 @@ record JdbcViews(Metastore metastore, CatalogRows rows, IcebergViews views, Stor
     }
 
     private static ViewMetadata read(TrinoFileSystem fileSystem, String location) {
-        byte[] json = MetadataFiles.readJson(fileSystem.newInputFile(Locations.parse(location)));
+        byte[] json = TableMetadataFiles.readJson(fileSystem.newInputFile(Locations.parse(location)));
         try {
             return ViewMetadataParser.fromJson(location, new String(json, UTF_8));
         } catch (RuntimeException e) {
-            throw MetadataFiles.damaged(location, e);
+            throw TableMetadataFiles.damaged(location, e);
         }
     }
 }

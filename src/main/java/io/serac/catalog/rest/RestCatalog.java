@@ -3,16 +3,19 @@ package io.serac.catalog.rest;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static java.util.Locale.ENGLISH;
 
+import io.airlift.log.Logger;
 import io.serac.catalog.CatalogErrors;
+import io.serac.catalog.DeletionRule;
 import io.serac.catalog.Folders;
 import io.serac.catalog.IcebergViews;
 import io.serac.catalog.LoadedTable;
-import io.serac.catalog.MetadataFiles;
 import io.serac.catalog.Names;
+import io.serac.catalog.PendingTable;
 import io.serac.catalog.Relation;
 import io.serac.catalog.SeracCatalog;
 import io.serac.catalog.TableDefinition;
-import io.serac.catalog.TableFiles;
+import io.serac.catalog.TableLayout;
+import io.serac.catalog.TableMetadataFiles;
 import io.serac.catalog.ViewStore;
 import io.serac.storage.StorageAccess;
 import io.serac.storage.StorageFactory;
@@ -32,9 +35,6 @@ import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.Transaction;
-import org.apache.iceberg.Transactions;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -45,6 +45,8 @@ import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 
 /** A REST catalog. It is asked on every query, as that user where sessions are on, so it decides every access. */
 public final class RestCatalog implements SeracCatalog {
+    private static final Logger log = Logger.get(RestCatalog.class);
+
     private final RestSettings settings;
     private final StorageFactory storage;
     private final RestConnection connection;
@@ -118,20 +120,21 @@ public final class RestCatalog implements SeracCatalog {
         }
         TableOperations operations = new RestOperations(name, table.operations(), connection);
         TableMetadata metadata = operations.current();
-        MetadataFiles.checkSupported(metadata);
+        TableMetadataFiles.checkSupported(metadata);
         if (table.io() instanceof RestFileIo fileIo && fileIo.requiresPlanningByServer()) {
             throw new TrinoException(
                     NOT_SUPPORTED,
                     "The catalog requires server-side scan planning for table %s, which Serac does not do"
                             .formatted(name));
         }
-        StorageAccess access = StorageAccess.inPlace(MetadataFiles.uuid(metadata));
-        TableStorage files = storage.create(session.getIdentity(), access, VendedCredentials.of(table.io()));
-        return Optional.of(new LoadedTable(name, metadata, access, files, () -> operations));
+        StorageAccess inPlace = StorageAccess.inPlace(TableMetadataFiles.uuid(metadata));
+        return LoadedTable.ifCopy(name, metadata, storage, access -> open(session, access, operations))
+                .or(() -> Optional.of(new LoadedTable(
+                        name, metadata, inPlace, open(session, inPlace, operations), () -> operations)));
     }
 
     @Override
-    public Transaction newCreateTable(ConnectorSession session, SchemaTableName name, TableDefinition definition) {
+    public PendingTable newCreateTable(ConnectorSession session, SchemaTableName name, TableDefinition definition) {
         TableIdentifier identifier = names.identifier(session, name);
         Optional<String> location =
                 definition.location().or(() -> newLocation(session, name, settings.uniqueLocations()));
@@ -140,29 +143,49 @@ public final class RestCatalog implements SeracCatalog {
                     describe(catalog.buildTable(context, identifier, definition.schema()), definition, location);
             try {
                 BaseTransaction staged = (BaseTransaction) builder.createTransaction();
-                if (definition.location().isPresent() || (location.isPresent() && !settings.uniqueLocations())) {
-                    checkEmpty(session, staged);
-                }
-                return Transactions.createTableTransaction(
-                        name.toString(), operations(name, staged), staged.currentMetadata(), _ -> {});
+                TableMetadata metadata = staged.currentMetadata();
+                TableOperations operations = operations(name, staged);
+                TableStorage files = open(session, metadata, operations);
+                List<String> found =
+                        definition.location().isPresent() || (location.isPresent() && !settings.uniqueLocations())
+                                ? Folders.checkFree(
+                                        files.fileSystem(),
+                                        metadata.location(),
+                                        definition.location().isPresent())
+                                : List.of();
+                return new PendingTable(name, PendingTable.Kind.CREATE, metadata, operations, files, found, () -> {});
             } catch (BadRequestException | UnsupportedOperationException e) {
                 // Catalogs that manage storage themselves, such as S3 Tables, cannot stage a table
-                if (location.isPresent()
+                // Without staging, a location that might be in use cannot be looked at before the table is made there
+                if (definition.location().isPresent()
+                        || (location.isPresent() && !settings.uniqueLocations())
                         || !String.valueOf(e.getMessage()).toLowerCase(ENGLISH).contains("stage")) {
                     throw e;
                 }
-                TableOperations created = ((BaseTable) builder.create()).operations();
-                return Transactions.newTransaction(
-                        name.toString(), new RestOperations(name, created, connection), _ -> {});
+
+                TableOperations created =
+                        new RestOperations(name, ((BaseTable) builder.create()).operations(), connection);
+                TableMetadata empty = created.current();
+                return new PendingTable(
+                        name,
+                        PendingTable.Kind.FILL,
+                        empty,
+                        created,
+                        open(session, empty, created),
+                        List.of(),
+                        () -> undoCreate(session, name, empty));
             }
         });
     }
 
     @Override
-    public Transaction newReplaceTable(ConnectorSession session, SchemaTableName name, TableDefinition definition) {
-        if (loadTable(session, name).isEmpty()) {
+    public PendingTable newReplaceTable(ConnectorSession session, SchemaTableName name, TableDefinition definition) {
+        Optional<LoadedTable> replaced = loadTable(session, name);
+        if (replaced.isEmpty()) {
             return newCreateTable(session, name, definition);
         }
+        // Throws when the table is read-only
+        replaced.get().table();
         TableIdentifier identifier = names.identifier(session, name);
         BaseTransaction staged = (BaseTransaction) connection.claim(
                 session,
@@ -172,29 +195,31 @@ public final class RestCatalog implements SeracCatalog {
                                 definition,
                                 definition.location())
                         .replaceTransaction());
-        return Transactions.replaceTableTransaction(
-                name.toString(), operations(name, staged), staged.currentMetadata(), _ -> {});
+        TableMetadata metadata = staged.currentMetadata();
+        TableOperations operations = operations(name, staged);
+        return new PendingTable(
+                name,
+                PendingTable.Kind.REPLACE,
+                metadata,
+                operations,
+                open(session, metadata, operations),
+                List.of(),
+                () -> {});
     }
 
-    /** Deleting files is the server's business, unless it might delete some that are not the table's. */
+    /** Only the server deletes files here: it may keep the table on other branches, or to undo the drop. */
     @Override
     public void dropTable(ConnectorSession session, SchemaTableName name) {
-        Optional<LoadedTable> table = TableFiles.unlessDamaged(name, () -> loadTable(session, name))
-                .filter(loaded -> ownsItsFiles(session, loaded));
-        boolean purge = table.isPresent()
-                && table.get()
-                        .metadata()
-                        .propertyAsBoolean(TableProperties.GC_ENABLED, TableProperties.GC_ENABLED_DEFAULT)
-                && !TableFiles.mayBorrow(table.get().metadata(), table.get().storage());
-        drop(session, name, purge);
-        if (!purge) {
-            table.ifPresent(dropped -> TableFiles.delete(dropped.metadata(), dropped.storage()));
-        }
+        LoadedTable.unlessDamaged(name, () -> loadTable(session, name))
+                .ifPresentOrElse(
+                        table -> DeletionRule.of(this, session, table)
+                                .dropOrPurge(table, purge -> drop(session, name, purge)),
+                        () -> drop(session, name, false));
     }
 
     @Override
-    public boolean ownsItsFiles(ConnectorSession session, LoadedTable table) {
-        return TableFiles.liesAtHome(table.metadata(), storage);
+    public Optional<String> whyFilesAreShared(ConnectorSession session, LoadedTable table) {
+        return TableLayout.whyCopy(table.metadata(), storage);
     }
 
     @Override
@@ -253,13 +278,27 @@ public final class RestCatalog implements SeracCatalog {
                 .map(folder -> Names.newLocation(folder, name.getTableName(), unique));
     }
 
-    private void checkEmpty(ConnectorSession session, BaseTransaction staged) {
-        TableMetadata metadata = staged.currentMetadata();
-        TableStorage files = storage.create(
-                session.getIdentity(),
-                StorageAccess.inPlace(MetadataFiles.uuid(metadata)),
-                VendedCredentials.of(staged.table().io()));
-        Folders.checkEmpty(files.fileSystem(), metadata.location());
+    /** Drops the table of a failed statement, unless someone has used or replaced it meanwhile. */
+    private void undoCreate(ConnectorSession session, SchemaTableName name, TableMetadata created) {
+        try {
+            if (loadTable(session, name)
+                    .map(LoadedTable::metadata)
+                    .filter(now ->
+                            now.uuid().equals(created.uuid()) && now.lastUpdatedMillis() == created.lastUpdatedMillis())
+                    .isPresent()) {
+                dropTable(session, name);
+            }
+        } catch (TrinoException e) {
+            log.warn(e, "Cannot drop the empty table %s that a failed statement created", name);
+        }
+    }
+
+    private TableStorage open(ConnectorSession session, TableMetadata metadata, TableOperations operations) {
+        return open(session, StorageAccess.inPlace(TableMetadataFiles.uuid(metadata)), operations);
+    }
+
+    private TableStorage open(ConnectorSession session, StorageAccess access, TableOperations operations) {
+        return storage.create(session.getIdentity(), access, VendedCredentials.of(operations.io()));
     }
 
     private TableOperations operations(SchemaTableName name, BaseTransaction staged) {

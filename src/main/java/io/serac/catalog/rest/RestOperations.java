@@ -1,6 +1,7 @@
 package io.serac.catalog.rest;
 
 import io.serac.catalog.CatalogErrors;
+import io.serac.catalog.CommitOutcome;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.TableNotFoundException;
 import org.apache.iceberg.TableMetadata;
@@ -17,7 +18,7 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 import org.jspecify.annotations.Nullable;
 
-/** Iceberg's REST operations report a lost connection as a plain failure, although the commit may have happened. */
+/** Puts the commits of Iceberg's REST client under {@link CommitOutcome}. */
 record RestOperations(SchemaTableName name, TableOperations delegate, RestConnection connection)
         implements TableOperations {
     @Override
@@ -38,6 +39,18 @@ record RestOperations(SchemaTableName name, TableOperations delegate, RestConnec
 
     @Override
     public void commit(@Nullable TableMetadata base, TableMetadata next) {
+        CommitOutcome.send(() -> send(base, next), () -> isVisible(base, next));
+    }
+
+    private boolean isVisible(@Nullable TableMetadata base, TableMetadata next) {
+        try {
+            return CommitOutcome.shows(delegate.refresh(), base, next);
+        } catch (NoSuchTableException _) {
+            return false;
+        }
+    }
+
+    private void send(@Nullable TableMetadata base, TableMetadata next) {
         try {
             delegate.commit(base, next);
         } catch (CommitFailedException | CommitStateUnknownException e) {
@@ -74,10 +87,5 @@ record RestOperations(SchemaTableName name, TableOperations delegate, RestConnec
     @Override
     public TableOperations temp(TableMetadata uncommitted) {
         return delegate.temp(uncommitted);
-    }
-
-    @Override
-    public boolean requireStrictCleanup() {
-        return false;
     }
 }

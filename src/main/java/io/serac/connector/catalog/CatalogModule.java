@@ -11,7 +11,7 @@ import io.airlift.bootstrap.ClosingBinder;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
 import io.serac.cache.NodeCache;
 import io.serac.catalog.IcebergViews;
-import io.serac.catalog.MetadataFiles;
+import io.serac.catalog.TableMetadataFiles;
 import io.serac.catalog.MetastoreCatalog;
 import io.serac.catalog.SeracCatalog;
 import io.serac.catalog.folder.FolderCatalog;
@@ -79,13 +79,13 @@ public final class CatalogModule extends AbstractConfigurationAwareModule {
 
     @Provides
     @Singleton
-    static MetadataFiles metadataFiles(StorageFactory storage, NodeCache cache) {
-        return new MetadataFiles(storage, cache);
+    static TableMetadataFiles metadataFiles(StorageFactory storage, NodeCache cache) {
+        return new TableMetadataFiles(storage, cache);
     }
 
     @Provides
     @Singleton
-    static SeracCatalog catalog(@Configured SeracCatalog catalog, CatalogConfig config, MetadataFiles files) {
+    static SeracCatalog catalog(@Configured SeracCatalog catalog, CatalogConfig config, TableMetadataFiles files) {
         return config.getLocationFolders().isEmpty()
                 ? catalog
                 : new LocationCatalog(catalog, config.getLocationFolders(), files);
@@ -98,7 +98,7 @@ public final class CatalogModule extends AbstractConfigurationAwareModule {
         static SeracCatalog catalog(
                 JdbcConfig jdbc,
                 CatalogConfig config,
-                MetadataFiles files,
+                TableMetadataFiles files,
                 TypeMapping types,
                 Node node,
                 CatalogName name) {
@@ -118,7 +118,7 @@ public final class CatalogModule extends AbstractConfigurationAwareModule {
         @Provides
         @Singleton
         @Configured
-        static SeracCatalog catalog(FolderConfig config, MetadataFiles files) {
+        static SeracCatalog catalog(FolderConfig config, TableMetadataFiles files) {
             return new FolderCatalog(config.getWarehouse(), files);
         }
     }

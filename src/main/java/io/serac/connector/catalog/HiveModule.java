@@ -7,9 +7,9 @@ import com.google.inject.Binder;
 import com.google.inject.Provides;
 import com.google.inject.Singleton;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
-import io.serac.catalog.MetadataFiles;
 import io.serac.catalog.MetastoreCatalog;
 import io.serac.catalog.SeracCatalog;
+import io.serac.catalog.TableMetadataFiles;
 import io.serac.catalog.hive.HiveMetastore;
 import io.serac.catalog.hive.HiveSettings;
 import io.trino.plugin.base.authentication.CachingKerberosAuthentication;
@@ -37,7 +37,7 @@ final class HiveModule extends AbstractConfigurationAwareModule {
     @Singleton
     @Configured
     static SeracCatalog catalog(
-            HiveConfig hive, HiveSecurityConfig security, CatalogConfig config, MetadataFiles files) {
+            HiveConfig hive, HiveSecurityConfig security, CatalogConfig config, TableMetadataFiles files) {
         if (hive.isImpersonation() && security.getAuthentication() == HiveSecurityConfig.Authentication.KERBEROS) {
             throw new TrinoException(
                     CONFIGURATION_INVALID,

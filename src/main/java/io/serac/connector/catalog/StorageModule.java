@@ -8,7 +8,7 @@ import com.google.inject.Provides;
 import com.google.inject.Singleton;
 import io.airlift.bootstrap.ClosingBinder;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
-import io.serac.catalog.MetadataFiles;
+import io.serac.catalog.TableMetadataFiles;
 import io.serac.storage.LocalFolders;
 import io.serac.storage.Locations;
 import io.serac.storage.StorageFactory;
@@ -128,7 +128,7 @@ final class StorageModule extends AbstractConfigurationAwareModule {
     /** The files whose names can come back with other contents are not cached on disk. */
     private static Optional<String> diskCacheKey(TrinoInputFile file) throws IOException {
         String location = file.location().toString();
-        if (MetadataFiles.isMetadataFile(location) || location.endsWith("/version-hint.text")) {
+        if (TableMetadataFiles.isMetadataFile(location) || location.endsWith("/version-hint.text")) {
             return Optional.empty();
         }
         return Optional.of(location + "#" + file.length());

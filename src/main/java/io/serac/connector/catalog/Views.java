@@ -6,8 +6,8 @@ import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.inject.Inject;
-import io.serac.catalog.MetadataFiles;
 import io.serac.catalog.SeracCatalog;
+import io.serac.catalog.TableMetadataFiles;
 import io.serac.catalog.ViewStore;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
@@ -40,7 +40,8 @@ public final class Views {
         try {
             return get(session, name).isPresent();
         } catch (TrinoException e) {
-            if (MetadataFiles.isDamage(e) || e.getErrorCode().equals(ICEBERG_UNSUPPORTED_VIEW_DIALECT.toErrorCode())) {
+            if (TableMetadataFiles.isDamage(e)
+                    || e.getErrorCode().equals(ICEBERG_UNSUPPORTED_VIEW_DIALECT.toErrorCode())) {
                 return true;
             }
             throw e;

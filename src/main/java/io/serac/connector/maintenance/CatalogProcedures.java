@@ -7,13 +7,15 @@ import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
 import com.google.inject.Inject;
-import io.serac.catalog.Folders;
-import io.serac.catalog.MetadataFiles;
+import io.serac.catalog.MetadataHistory;
+import io.serac.catalog.Registrations;
 import io.serac.catalog.SeracCatalog;
+import io.serac.catalog.TableMetadataFiles;
 import io.serac.connector.node.ProcedureMethods;
 import io.serac.storage.Locations;
 import io.serac.storage.StorageFactory;
 import io.serac.write.maintenance.References;
+import io.trino.filesystem.TrinoFileSystem;
 import io.trino.spi.TrinoException;
 import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.ConnectorAccessControl;
@@ -21,19 +23,13 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.TableNotFoundException;
 import io.trino.spi.procedure.Procedure;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The procedures in schema {@code system} that name a table. */
 public final class CatalogProcedures {
-    /** As in {@code v3.metadata.json} and {@code 00003-uuid.metadata.json}. */
-    private static final Pattern VERSION = Pattern.compile("v?([0-9]{1,9})[-.]");
 
     private final SeracCatalog catalog;
     private final StorageFactory storage;
@@ -92,14 +88,15 @@ public final class CatalogProcedures {
         }
         SchemaTableName name = name(schema, table);
         String folder = Locations.child(nonEmpty("table_location", location), "metadata");
-        if (metadataFile != null && (metadataFile.contains("/") || !MetadataFiles.isMetadataFile(metadataFile))) {
+        if (metadataFile != null && (metadataFile.contains("/") || !TableMetadataFiles.isMetadataFile(metadataFile))) {
             throw new TrinoException(
                     INVALID_PROCEDURE_ARGUMENT, "'%s' is not a valid metadata file name".formatted(metadataFile));
         }
         accessControl.checkCanCreateTable(null, name, Map.of());
         try (ThreadContextClassLoader _ =
                 new ThreadContextClassLoader(getClass().getClassLoader())) {
-            catalog.registerTable(
+            Registrations.register(
+                    catalog,
                     session,
                     name,
                     metadataFile == null ? latestMetadata(session, folder) : Locations.child(folder, metadataFile));
@@ -115,7 +112,7 @@ public final class CatalogProcedures {
         accessControl.checkCanDropTable(null, name);
         try (ThreadContextClassLoader _ =
                 new ThreadContextClassLoader(getClass().getClassLoader())) {
-            catalog.unregisterTable(session, name);
+            Registrations.unregister(catalog, session, name);
         }
     }
 
@@ -139,29 +136,12 @@ public final class CatalogProcedures {
         }
     }
 
-    /** Two files of the highest version mean a lost race or two tables, and only the user can tell which is meant. */
     private String latestMetadata(ConnectorSession session, String folder) {
-        TreeMap<Long, List<String>> byVersion = new TreeMap<>();
-        for (String file : Folders.files(storage.fileSystem(session.getIdentity()), folder)) {
-            Matcher version = VERSION.matcher(Locations.name(file));
-            if (MetadataFiles.isMetadataFile(file) && version.lookingAt()) {
-                byVersion
-                        .computeIfAbsent(Long.valueOf(version.group(1)), _ -> new ArrayList<>())
-                        .add(file);
-            }
-        }
-        if (byVersion.isEmpty()) {
-            throw new TrinoException(
-                    ICEBERG_INVALID_METADATA, "No versioned metadata file exists at location: " + folder);
-        }
-        List<String> latest = byVersion.lastEntry().getValue();
-        if (latest.size() > 1) {
-            throw new TrinoException(
-                    ICEBERG_INVALID_METADATA,
-                    "More than one latest metadata file found at %s; choose one with metadata_file_name: %s"
-                            .formatted(folder, latest));
-        }
-        return latest.getFirst();
+        TrinoFileSystem fileSystem = storage.fileSystem(session.getIdentity());
+        return MetadataHistory.list(fileSystem, folder, file -> TableMetadataFiles.parse(fileSystem, file))
+                .latest(_ -> false, "Choose one with the argument metadata_file_name")
+                .orElseThrow(() -> new TrinoException(
+                        ICEBERG_INVALID_METADATA, "No versioned metadata file exists at location: " + folder));
     }
 
     private static Procedure.Argument text(String name) {

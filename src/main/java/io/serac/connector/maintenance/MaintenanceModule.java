@@ -8,7 +8,6 @@ import com.google.inject.Provides;
 import com.google.inject.Scopes;
 import com.google.inject.Singleton;
 import com.google.inject.multibindings.ProvidesIntoSet;
-import io.serac.catalog.MetadataFiles;
 import io.serac.catalog.SeracCatalog;
 import io.serac.format.FormatReaders;
 import io.serac.manifest.ManifestCache;
@@ -16,6 +15,7 @@ import io.serac.plan.FilePlanner;
 import io.serac.write.commit.Committer;
 import io.serac.write.maintenance.FileCompaction;
 import io.serac.write.maintenance.FileImport;
+import io.serac.write.maintenance.ImportClaims;
 import io.serac.write.maintenance.ManifestCompaction;
 import io.serac.write.maintenance.OrphanRemoval;
 import io.serac.write.maintenance.References;
@@ -42,16 +42,15 @@ public final class MaintenanceModule implements Module {
             Committer committer,
             ManifestCache manifests,
             FilePlanner planner,
-            MetadataFiles metadataFiles,
             FormatReaders readers) {
         return new Maintenance(
                 committer,
                 new FileCompaction(committer, planner),
                 new ManifestCompaction(committer),
                 new SnapshotExpiry(catalog, committer, manifests),
-                new OrphanRemoval(catalog, manifests, metadataFiles),
+                new OrphanRemoval(catalog, manifests),
                 new References(committer, manifests),
-                new FileImport(committer, planner, readers));
+                new FileImport(committer, planner, readers, new ImportClaims(catalog)));
     }
 
     @ProvidesIntoSet

@@ -4,7 +4,7 @@ import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
 import com.google.inject.Inject;
 import io.serac.catalog.LoadedTable;
-import io.serac.catalog.MetadataFiles;
+import io.serac.catalog.TableMetadataFiles;
 import io.serac.connector.catalog.Redirections;
 import io.serac.connector.handle.DamagedTableHandle;
 import io.serac.connector.handle.SeracTableHandle;
@@ -61,7 +61,7 @@ public final class TableResolver {
         try {
             loaded = tables.load(session, name);
         } catch (TrinoException e) {
-            if (MetadataFiles.isDamage(e)) {
+            if (TableMetadataFiles.isDamage(e)) {
                 return new DamagedTableHandle(name, e);
             }
             throw e;

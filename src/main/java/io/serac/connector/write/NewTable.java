@@ -4,6 +4,7 @@ import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 
 import io.airlift.log.Logger;
 import io.serac.catalog.LoadedTable;
+import io.serac.catalog.PendingTable;
 import io.serac.catalog.TableDefinition;
 import io.serac.storage.Locations;
 import io.serac.storage.VendedCredentials;
@@ -27,7 +28,6 @@ import java.util.Optional;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.Transaction;
 import org.apache.iceberg.exceptions.ValidationException;
 
 /** A table that is being created or replaced. Nobody sees it before {@link #commit}. */
@@ -38,7 +38,7 @@ final class NewTable {
     private final ConnectorSession session;
     private final SchemaTableName name;
     private final boolean replacesTable;
-    private final Transaction transaction;
+    private final PendingTable pending;
     private boolean commitStarted;
 
     NewTable(WriteServices services, ConnectorSession session, ConnectorTableMetadata definition, boolean replace) {
@@ -79,7 +79,7 @@ final class NewTable {
                     Sorting.parse(schema, TableSettings.strings(given.get(Sorting.PROPERTY))),
                     Optional.ofNullable((String) given.get(TableSettings.LOCATION)),
                     properties);
-            this.transaction = replace
+            this.pending = replace
                     ? services.catalog().newReplaceTable(session, name, table)
                     : services.catalog().newCreateTable(session, name, table);
         } catch (IllegalArgumentException | ValidationException e) {
@@ -90,20 +90,20 @@ final class NewTable {
 
     WriteTarget target() {
         WriteTarget target =
-                WriteTarget.of(name, transaction.table(), services.session().options(session));
+                WriteTarget.of(name, pending.table(), services.session().options(session));
         return WriteSession.collectsStatistics(session)
-                ? target.withSketchedFields(DistinctValues.fieldsToExtend(transaction.table(), null))
+                ? target.withSketchedFields(DistinctValues.fieldsToExtend(pending.table(), null))
                 : target;
     }
 
     Optional<ConnectorTableCredentials> credentials() {
-        return VendedCredentials.of(transaction.table().io());
+        return VendedCredentials.of(pending.operations().io());
     }
 
     Optional<ConnectorOutputMetadata> commit(WriteResult result) {
         commitStarted = true;
         Append append = new Append(result, false);
-        services.committer().create(session, name, transaction, result.paths(), append);
+        services.committer().create(session, pending, result.paths(), append);
         return append.output();
     }
 
@@ -114,12 +114,10 @@ final class NewTable {
         }
         WriteTarget target = target();
         try {
-            target.locations(session.getQueryId())
-                    .deleteAll(services.storage()
-                            .create(session.getIdentity(), target.access(), credentials())
-                            .fileSystem());
+            target.locations(session.getQueryId()).deleteAll(pending.storage().fileSystem());
         } catch (IOException | TrinoException e) {
             log.warn(e, "Cannot delete the files that the failed creation of %s left in %s", name, target.location());
         }
+        pending.undo().run();
     }
 }

@@ -1,11 +1,16 @@
 package io.serac.write.commit;
 
+import io.serac.catalog.FileClaims;
+import io.serac.storage.TableStorage;
 import io.trino.spi.connector.ConnectorSession;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.Transaction;
 
 /** One statement's changes to a table, staged in a transaction. */
@@ -13,13 +18,15 @@ public final class Commit {
     private final ConnectorSession session;
     private final Transaction transaction;
     private final String branch;
-    private final List<String> newFiles;
+    private final AttemptFiles files;
+    private final TableStorage storage;
 
-    Commit(ConnectorSession session, Transaction transaction, String branch, List<String> newFiles) {
+    Commit(ConnectorSession session, Transaction transaction, String branch, AttemptFiles files, TableStorage storage) {
         this.session = session;
         this.transaction = transaction;
         this.branch = branch;
-        this.newFiles = newFiles;
+        this.files = files;
+        this.storage = storage;
     }
 
     public Transaction transaction() {
@@ -51,6 +58,23 @@ public final class Commit {
 
     /** Call before writing a file for this commit: it is deleted if the commit is known to have failed. */
     public void own(String path) {
-        newFiles.add(path);
+        files.add(path);
+    }
+
+    /**
+     * Records that the table did not write these files, so that neither it nor their owner deletes them.
+     *
+     * @param lenders see {@link FileClaims#claimFiles}
+     */
+    public void claim(List<String> paths, Collection<String> lenders) {
+        claims().claimFiles(paths, lenders, this::own);
+    }
+
+    FileClaims claims() {
+        return new FileClaims(metadata(), storage.fileSystem());
+    }
+
+    TableMetadata metadata() {
+        return ((HasTableOperations) table()).operations().current();
     }
 }

@@ -1,37 +1,41 @@
 package io.serac.write.commit;
 
 import static io.serac.error.SeracErrorCode.ICEBERG_COMMIT_ERROR;
+import static io.serac.manifest.ColumnMetrics.UNKNOWN;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.util.concurrent.Striped;
 import io.airlift.log.Logger;
 import io.serac.catalog.LoadedTable;
+import io.serac.catalog.PendingTable;
+import io.serac.catalog.TableLayout;
 import io.serac.manifest.TableSnapshot;
+import io.serac.storage.TableStorage;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import org.apache.iceberg.BaseTransaction;
+import java.util.function.Supplier;
+import org.apache.iceberg.ManageSnapshots;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.Transactions;
 import org.apache.iceberg.exceptions.ValidationException;
-import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Commits changes. Those of this coordinator take turns per table, so that they never use up their retries on each
- * other; Iceberg validates and retries against other writers. New files are deleted when a commit is known to have
- * failed, and never when its outcome is unknown.
+ * other; Iceberg validates and retries against other writers. All that an attempt wrote is deleted if it is
+ * refused, and nothing if its outcome is unknown.
  */
 public final class Committer {
     private static final Logger log = Logger.get(Committer.class);
@@ -90,59 +94,98 @@ public final class Committer {
             List<String> newFiles,
             Consumer<Commit> changes,
             Consumer<TableMetadata> check) {
-        GuardedOperations operations = new GuardedOperations(table.table().operations(), metadata -> {
+        TableOperations operations = table.table().operations();
+        AttemptFiles files = attemptFiles(operations, table.storage(), newFiles);
+        CommitAttempt attempt = new CommitAttempt(operations, files, metadata -> {
             String uuid = table.metadata().uuid();
-            if (metadata == null || (uuid != null && !uuid.equals(metadata.uuid()))) {
+            if (uuid != null && !uuid.equals(metadata.uuid())) {
                 throw new ValidationException("The table has been dropped");
             }
             check.accept(metadata);
         });
-        List<String> files = Collections.synchronizedList(new ArrayList<>(newFiles));
-        Lock turn = turns.get(table.name());
+        run(table.name(), action, attempt, files::discardAll, () -> {
+            Transaction transaction = Transactions.newTransaction(table.name().toString(), attempt, _ -> {});
+            Commit commit = new Commit(session, transaction, branch, files, table.storage());
+            String dataFolder = TableLayout.dataFolder(commit.metadata());
+            changes.accept(commit);
+            if (!dataFolder.equals(TableLayout.dataFolder(commit.metadata()))) {
+                commit.claims().claimDataFolder(commit::own);
+            }
+            return transaction;
+        });
+    }
+
+    /** Creates or replaces a table. */
+    public void create(ConnectorSession session, PendingTable table, List<String> newFiles, Consumer<Commit> changes) {
+        AttemptFiles files = attemptFiles(table.operations(), table.storage(), newFiles);
+        CommitAttempt attempt = new CommitAttempt(table.operations(), files, _ -> {});
+        Runnable cleanUp = () -> {
+            files.discardAll();
+            table.undo().run();
+        };
+        run(table.name(), "create", attempt, cleanUp, () -> {
+            Transaction transaction = table.begin(attempt);
+            Commit commit = new Commit(session, transaction, SnapshotRef.MAIN_BRANCH, files, table.storage());
+            changes.accept(commit);
+            if (table.kind() == PendingTable.Kind.REPLACE) {
+                keepRetention(attempt.current().ref(SnapshotRef.MAIN_BRANCH), transaction);
+            }
+            if (!table.foundFiles().isEmpty()) {
+                commit.claims().claimFound(table.foundFiles(), commit::own);
+            }
+            commit.claims().claimDataFolder(commit::own);
+            return transaction;
+        });
+    }
+
+    private void run(
+            SchemaTableName name, String action, CommitAttempt attempt, Runnable cleanUp, Supplier<Transaction> stage) {
+        Lock turn = turns.get(name);
         turn.lock();
         try {
-            Transaction transaction = Transactions.newTransaction(table.name().toString(), operations, _ -> {});
-            changes.accept(new Commit(session, transaction, branch, files));
-            transaction.commitTransaction();
+            stage.get().commitTransaction();
         } catch (RuntimeException e) {
-            throw failure(
-                    e,
-                    operations.mayHaveCommitted(),
-                    action,
-                    table.name(),
-                    table.storage().fileIo(),
-                    files);
+            String reason = requireNonNullElse(e.getMessage(), e.toString());
+            switch (attempt.outcome()) {
+                case DONE -> log.warn(e, "The commit to %s is done, but what follows it failed", name);
+                case UNKNOWN ->
+                    throw new TrinoException(
+                            ICEBERG_COMMIT_ERROR,
+                            "The commit to %s may or may not have taken effect; look at the table before running the statement again: %s"
+                                    .formatted(name, reason),
+                            e);
+                case REFUSED -> {
+                    cleanUp.run();
+                    throw e instanceof TrinoException known
+                            ? known
+                            : new TrinoException(
+                                    ICEBERG_COMMIT_ERROR, "Failed to %s %s: %s".formatted(action, name, reason), e);
+                }
+            }
         } finally {
             turn.unlock();
         }
     }
 
-    /** Commits the transaction that creates or replaces a table. */
-    public void create(
-            ConnectorSession session,
-            SchemaTableName name,
-            Transaction transaction,
-            List<String> newFiles,
-            Consumer<Commit> changes) {
-        List<String> files = Collections.synchronizedList(new ArrayList<>(newFiles));
-        boolean attempted = false;
-        Lock turn = turns.get(name);
-        turn.lock();
-        try {
-            changes.accept(new Commit(session, transaction, SnapshotRef.MAIN_BRANCH, files));
-            attempted = true;
-            transaction.commitTransaction();
-        } catch (RuntimeException e) {
-            throw failure(
-                    e,
-                    attempted && GuardedOperations.leavesDoubt(((BaseTransaction) transaction).underlyingOps(), e),
-                    "create",
-                    name,
-                    transaction.table().io(),
-                    files);
-        } finally {
-            turn.unlock();
+    private static AttemptFiles attemptFiles(TableOperations operations, TableStorage storage, List<String> newFiles) {
+        AttemptFiles files = new AttemptFiles(operations.io(), storage.fileSystem());
+        newFiles.forEach(files::add);
+        return files;
+    }
+
+    /** Iceberg gives a replacement a new main branch, which would forget how much history to keep. */
+    private static void keepRetention(@Nullable SnapshotRef old, Transaction transaction) {
+        if (old == null || (old.minSnapshotsToKeep() == null && old.maxSnapshotAgeMs() == null)) {
+            return;
         }
+        ManageSnapshots update = transaction.manageSnapshots();
+        if (old.minSnapshotsToKeep() != null) {
+            update.setMinSnapshotsToKeep(SnapshotRef.MAIN_BRANCH, old.minSnapshotsToKeep());
+        }
+        if (old.maxSnapshotAgeMs() != null) {
+            update.setMaxSnapshotAgeMs(SnapshotRef.MAIN_BRANCH, old.maxSnapshotAgeMs());
+        }
+        update.commit();
     }
 
     /** A replacement keeps the ids of the columns whose names it keeps, whatever their new types. */
@@ -157,37 +200,5 @@ public final class Committer {
                 throw new ValidationException("Column %s has become %s meanwhile", field.name(), now);
             }
         });
-    }
-
-    private static TrinoException failure(
-            RuntimeException cause,
-            boolean mayHaveCommitted,
-            String action,
-            SchemaTableName name,
-            FileIO io,
-            List<String> files) {
-        String reason = requireNonNullElse(cause.getMessage(), cause.toString());
-        if (mayHaveCommitted) {
-            return new TrinoException(
-                    ICEBERG_COMMIT_ERROR,
-                    "The commit to %s may or may not have taken effect; look at the table before running the statement again: %s"
-                            .formatted(name, reason),
-                    cause);
-        }
-        delete(io, files);
-        if (cause instanceof TrinoException known) {
-            return known;
-        }
-        return new TrinoException(ICEBERG_COMMIT_ERROR, "Failed to %s %s: %s".formatted(action, name, reason), cause);
-    }
-
-    private static void delete(FileIO io, List<String> files) {
-        for (String file : files) {
-            try {
-                io.deleteFile(file);
-            } catch (RuntimeException e) {
-                log.warn(e, "Cannot delete %s, which a failed commit left", file);
-            }
-        }
     }
 }

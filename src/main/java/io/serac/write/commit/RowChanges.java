@@ -57,7 +57,14 @@ public final class RowChanges {
                     .validateDeletedFiles()
                     .validateNoConflictingDeleteFiles();
             scan.snapshot().snapshot().ifPresent(read -> delta.validateFromSnapshot(read.snapshotId()));
-            if (isSerializable(table)) {
+            // Trino does not say which statement this is: a MERGE can look like either of the others
+            if (isSerializable(table, TableProperties.MERGE_ISOLATION_LEVEL)
+                    || (!result.deletedRows().isEmpty()
+                            && isSerializable(
+                                    table,
+                                    result.paths().isEmpty()
+                                            ? TableProperties.DELETE_ISOLATION_LEVEL
+                                            : TableProperties.UPDATE_ISOLATION_LEVEL))) {
                 delta.validateNoConflictingDataFiles();
             }
             result.dataFiles(table).forEach(delta::addRows);
@@ -135,7 +142,7 @@ public final class RowChanges {
                     .validateFromSnapshot(commit.head().orElseThrow().snapshotId())
                     .conflictDetectionFilter(ConflictFilter.of(scan, table.schema()))
                     .validateNoConflictingDeletes();
-            if (isSerializable(table)) {
+            if (isSerializable(table, TableProperties.DELETE_ISOLATION_LEVEL)) {
                 overwrite.validateNoConflictingData();
             }
             files.forEach(file -> overwrite.deleteFile(ContentFiles.dataFile(table, file)));
@@ -187,10 +194,9 @@ public final class RowChanges {
                 deletes);
     }
 
-    private static boolean isSerializable(Table table) {
-        return IsolationLevel.fromName(table.properties()
-                        .getOrDefault(
-                                TableProperties.DELETE_ISOLATION_LEVEL, TableProperties.DELETE_ISOLATION_LEVEL_DEFAULT))
-                == IsolationLevel.SERIALIZABLE;
+    /** Every level is serializable unless it is set otherwise. */
+    private static boolean isSerializable(Table table, String property) {
+        String level = table.properties().get(property);
+        return level == null || IsolationLevel.fromName(level) == IsolationLevel.SERIALIZABLE;
     }
 }

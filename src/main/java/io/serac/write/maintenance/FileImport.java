@@ -55,6 +55,7 @@ public final class FileImport {
     private final Committer committer;
     private final FilePlanner planner;
     private final FormatReaders readers;
+    private final ImportClaims claims;
 
     /** What to do about folders below the given one: import them, pass over them, or fail. */
     public enum Recursion {
@@ -63,7 +64,8 @@ public final class FileImport {
         FAIL
     }
 
-    public FileImport(Committer committer, FilePlanner planner, FormatReaders readers) {
+    public FileImport(Committer committer, FilePlanner planner, FormatReaders readers, ImportClaims claims) {
+        this.claims = claims;
         this.committer = committer;
         this.planner = planner;
         this.readers = readers;
@@ -92,6 +94,7 @@ public final class FileImport {
                 AppendFiles append = commit.transaction().newAppend();
                 files.forEach(append::appendFile);
                 commit.stage(append);
+                claims.record(session, table, commit, files);
             });
         }
         return Map.of("added_data_files", (long) files.size());

@@ -2,6 +2,7 @@ package io.serac.write.maintenance;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import io.serac.catalog.Folders;
 import io.serac.manifest.ListedManifest;
 import io.serac.manifest.ManifestCache;
 import io.serac.manifest.TableSnapshot;
@@ -40,10 +41,34 @@ final class ReachableFiles {
     static ReachableFiles of(ManifestCache manifests, TableMetadata metadata, TableStorage storage) {
         ReachableFiles files = new ReachableFiles(manifests, metadata, storage);
         metadata.snapshots().forEach(files::add);
-        files.paths.addAll(statisticsFiles(metadata));
-        files.paths.add(metadata.metadataFileLocation());
-        metadata.previousFiles().forEach(previous -> files.paths.add(previous.file()));
+        files.addMetadata();
         return files;
+    }
+
+    /**
+     * The names of the files that other names or tables refer to. Such a version may be long abandoned, so a snapshot
+     * whose manifest list is gone counts as expired.
+     */
+    static Set<String> namesInUse(ManifestCache manifests, List<TableMetadata> versions, TableStorage storage) {
+        Set<String> names = new HashSet<>();
+        Set<Long> seen = new HashSet<>();
+        for (TableMetadata version : versions) {
+            ReachableFiles files = new ReachableFiles(manifests, version, storage);
+            version.snapshots().stream()
+                    .filter(snapshot -> seen.add(snapshot.snapshotId()))
+                    .filter(snapshot -> snapshot.manifestListLocation() == null
+                            || Folders.exists(storage.fileSystem(), storage.resolve(snapshot.manifestListLocation())))
+                    .forEach(files::add);
+            files.addMetadata();
+            names.addAll(files.names());
+        }
+        return names;
+    }
+
+    private void addMetadata() {
+        paths.addAll(statisticsFiles(metadata));
+        paths.add(metadata.metadataFileLocation());
+        metadata.previousFiles().forEach(previous -> paths.add(previous.file()));
     }
 
     static List<String> statisticsFiles(TableMetadata metadata) {

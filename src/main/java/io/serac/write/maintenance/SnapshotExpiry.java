@@ -1,9 +1,9 @@
 package io.serac.write.maintenance;
 
 import io.airlift.log.Logger;
+import io.serac.catalog.DeletionRule;
 import io.serac.catalog.LoadedTable;
 import io.serac.catalog.SeracCatalog;
-import io.serac.catalog.TableFiles;
 import io.serac.manifest.ManifestCache;
 import io.serac.storage.Locations;
 import io.serac.write.commit.Committer;
@@ -12,6 +12,7 @@ import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -19,6 +20,8 @@ import org.apache.iceberg.ExpireSnapshots;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.util.PropertyUtil;
 
 /** Removes old snapshots, and then the files that only they needed. */
 public final class SnapshotExpiry {
@@ -28,6 +31,7 @@ public final class SnapshotExpiry {
     private final Committer committer;
     private final ManifestCache manifests;
 
+    /** What the statement asks for. Where the table's own properties keep more, they win. */
     public record Policy(Instant olderThan, Optional<Integer> retainLast, boolean cleanMetadata) {}
 
     public SnapshotExpiry(SeracCatalog catalog, Committer committer, ManifestCache manifests) {
@@ -37,15 +41,20 @@ public final class SnapshotExpiry {
     }
 
     public void run(ConnectorSession session, LoadedTable table, Policy policy) {
-        FileRemoval.checkAllowed(catalog, session, table);
+        DeletionRule.of(catalog, session, table).checkUnprotected();
         committer.commit(session, table, SnapshotRef.MAIN_BRANCH, "expire the snapshots of", List.of(), commit -> {
             commit.head().ifPresent(head -> DistinctValues.inherit(commit, head));
+            Map<String, String> properties = commit.table().properties();
+            long maxAge = PropertyUtil.propertyAsLong(properties, TableProperties.MAX_SNAPSHOT_AGE_MS, 0);
+            int minSnapshots = PropertyUtil.propertyAsInt(properties, TableProperties.MIN_SNAPSHOTS_TO_KEEP, 1);
             ExpireSnapshots expiry = commit.transaction()
                     .expireSnapshots()
-                    .expireOlderThan(policy.olderThan().toEpochMilli())
+                    .expireOlderThan(Math.min(
+                            policy.olderThan().toEpochMilli(),
+                            session.getStart().toEpochMilli() - maxAge))
                     .cleanExpiredMetadata(policy.cleanMetadata())
                     .cleanupLevel(ExpireSnapshots.CleanupLevel.NONE);
-            policy.retainLast().ifPresent(expiry::retainLast);
+            expiry.retainLast(Math.max(policy.retainLast().orElse(1), minSnapshots));
             expiry.commit();
         });
 
@@ -59,12 +68,13 @@ public final class SnapshotExpiry {
         }
         Set<String> needed =
                 ReachableFiles.of(manifests, after, table.storage()).names();
-        FileRemoval.delete(
-                table,
+        DeletionRule rule =
+                new DeletionRule(table.name(), after, table.storage(), () -> catalog.whyFilesAreShared(session, table));
+        rule.deleteExpired(
                 Stream.concat(filesOf(table, expired).stream(), ReachableFiles.statisticsFiles(before).stream())
-                        .filter(path -> !needed.contains(Locations.name(path)) && isOwn(after, path))
-                        .map(Locations::parse)
-                        .toList());
+                        .filter(path -> !needed.contains(Locations.name(path)))
+                        .toList(),
+                ReachableFiles.namesInUse(manifests, rule.versionsOfOtherNames(), table.storage()));
     }
 
     private Set<String> filesOf(LoadedTable table, List<Snapshot> expired) {
@@ -81,10 +91,5 @@ public final class SnapshotExpiry {
             }
         }
         return files.paths();
-    }
-
-    /** A file that was imported from elsewhere may be another table's too. */
-    private static boolean isOwn(TableMetadata metadata, String path) {
-        return TableFiles.ownFolders(metadata).stream().anyMatch(folder -> Locations.contains(folder, path));
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
 import com.google.common.hash.Hashing;
+import io.serac.catalog.DeletionRule;
 import io.trino.filesystem.FileIterator;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
@@ -56,14 +57,14 @@ public final class DataLocations {
 
     /** Deletes whatever the query wrote. It lists the table's files, so it suits a table that was never created. */
     public void deleteAll(TrinoFileSystem fileSystem) throws IOException {
-        List<Location> written = new ArrayList<>();
+        List<String> written = new ArrayList<>();
         for (FileIterator files = fileSystem.listFiles(Location.of(folder)); files.hasNext(); ) {
             Location file = files.next().location();
             if (file.fileName().startsWith(queryId + "-")) {
-                written.add(file);
+                written.add(file.toString());
             }
         }
-        fileSystem.deleteFiles(written);
+        DeletionRule.deleteUncommitted(fileSystem, written);
     }
 
     // Iceberg spells each folder name=value with both sides URL-encoded, so none can be ".." or hold a separator.

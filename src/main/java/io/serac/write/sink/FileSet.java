@@ -1,14 +1,10 @@
 package io.serac.write.sink;
 
-import static io.serac.error.SeracErrorCode.ICEBERG_WRITER_CLOSE_ERROR;
-
 import io.airlift.slice.Slice;
+import io.serac.catalog.DeletionRule;
 import io.serac.write.parquet.ParquetFileWriter;
 import io.serac.write.parquet.ParquetWriterFactory;
-import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
-import io.trino.spi.TrinoException;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -82,15 +78,7 @@ final class FileSet {
     }
 
     void delete(List<String> paths) {
-        try {
-            fileSystem.deleteFiles(paths.stream().map(Location::of).toList());
-        } catch (IOException e) {
-            throw new TrinoException(
-                    ICEBERG_WRITER_CLOSE_ERROR,
-                    "Cannot delete files that are not needed, such as %s: %s"
-                            .formatted(paths.getFirst(), e.getMessage()),
-                    e);
-        }
+        DeletionRule.deleteUncommitted(fileSystem, paths);
         paths.forEach(started::remove);
     }
 }

@@ -25,6 +25,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -213,8 +214,10 @@ final class TestRestCatalog extends AbstractTestQueryFramework {
     @Test
     void deletesNothingWhenTheAnswerToACommitIsGarbled() {
         assertUpdate("CREATE TABLE garbled (id integer)");
+        AtomicBoolean garbles = new AtomicBoolean();
         server.intercept((request, response, next) -> {
-            if (request.getMethod().equals("POST")) {
+            if (request.getMethod().equals("POST") || garbles.get()) {
+                garbles.set(true);
                 response.getWriter().write("not JSON");
             }
             next.run();

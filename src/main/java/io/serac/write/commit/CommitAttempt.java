@@ -1,58 +1,52 @@
 package io.serac.write.commit;
 
+import io.serac.catalog.CommitOutcome;
 import java.util.function.Consumer;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.encryption.EncryptionManager;
-import org.apache.iceberg.exceptions.CleanableFailure;
-import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
+import org.jspecify.annotations.Nullable;
 
-/** Checks the state that each attempt builds on, and remembers whether an attempt may have taken effect. */
-final class GuardedOperations implements TableOperations {
+/** One statement's attempt to commit: it checks each state that it builds on, and knows its files and its outcome. */
+final class CommitAttempt implements TableOperations {
     private final TableOperations delegate;
+    private final AttemptFiles files;
     private final Consumer<TableMetadata> check;
-    private boolean mayHaveCommitted;
+    private CommitOutcome outcome = CommitOutcome.REFUSED;
 
-    GuardedOperations(TableOperations delegate, Consumer<TableMetadata> check) {
+    CommitAttempt(TableOperations delegate, AttemptFiles files, Consumer<TableMetadata> check) {
         this.delegate = delegate;
+        this.files = files;
         this.check = check;
     }
 
-    /** Whether a commit that failed in this way may still have taken effect. */
-    static boolean leavesDoubt(TableOperations operations, RuntimeException failure) {
-        return failure instanceof CommitStateUnknownException
-                || (operations.requireStrictCleanup() && !(failure instanceof CleanableFailure));
-    }
-
-    /** Lets Iceberg delete its manifests after any failure that leaves no doubt. */
-    @Override
-    public boolean requireStrictCleanup() {
-        return mayHaveCommitted;
-    }
-
-    boolean mayHaveCommitted() {
-        return mayHaveCommitted;
+    /** An attempt that has sent nothing counts as refused. */
+    CommitOutcome outcome() {
+        return outcome;
     }
 
     @Override
     public TableMetadata refresh() {
         TableMetadata metadata = delegate.refresh();
-        if (!mayHaveCommitted) {
+        if (outcome == CommitOutcome.REFUSED) {
             check.accept(metadata);
         }
         return metadata;
     }
 
     @Override
-    public void commit(TableMetadata base, TableMetadata metadata) {
-        check.accept(base);
-        mayHaveCommitted = true;
+    public void commit(@Nullable TableMetadata base, TableMetadata metadata) {
+        if (base != null) {
+            check.accept(base);
+        }
+        outcome = CommitOutcome.UNKNOWN;
         try {
             delegate.commit(base, metadata);
+            outcome = CommitOutcome.DONE;
         } catch (RuntimeException e) {
-            mayHaveCommitted = leavesDoubt(delegate, e);
+            outcome = CommitOutcome.of(e);
             throw e;
         }
     }
@@ -64,7 +58,7 @@ final class GuardedOperations implements TableOperations {
 
     @Override
     public FileIO io() {
-        return delegate.io();
+        return files;
     }
 
     @Override
@@ -84,7 +78,7 @@ final class GuardedOperations implements TableOperations {
 
     @Override
     public TableOperations temp(TableMetadata uncommitted) {
-        return delegate.temp(uncommitted);
+        return new CommitAttempt(delegate.temp(uncommitted), files, check);
     }
 
     @Override

@@ -16,6 +16,7 @@ import io.serac.cache.Retained;
 import io.serac.storage.Locations;
 import io.serac.storage.StorageErrors;
 import io.serac.storage.StorageFactory;
+import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoInput;
 import io.trino.filesystem.TrinoInputFile;
 import io.trino.spi.TrinoException;
@@ -28,8 +29,6 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Locale;
 import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.iceberg.TableMetadata;
@@ -39,19 +38,16 @@ import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Reads, checks and caches table metadata files. */
-public final class MetadataFiles {
+public final class TableMetadataFiles {
     private static final int MAX_FORMAT_VERSION = 3;
     private static final int MAX_JSON_BYTES = 1 << 30;
     private static final int STAMP_BYTES = 1024;
     private static final int HEAP_BYTES_PER_JSON_BYTE = 4;
-    private static final Pattern VERSION = Pattern.compile("v?(\\d{1,9})[-.].*");
-    private static final Pattern UNIQUE_NAME =
-            Pattern.compile(".*\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}.*");
 
     private final StorageFactory storage;
     private final CacheRegion<Identity, Parsed> cache;
 
-    public MetadataFiles(StorageFactory storage, NodeCache cache) {
+    public TableMetadataFiles(StorageFactory storage, NodeCache cache) {
         this.storage = storage;
         this.cache = cache.region("table_metadata");
     }
@@ -64,6 +60,22 @@ public final class MetadataFiles {
         TrinoInputFile file = storage.fileSystem(user).newInputFile(Locations.parse(location));
         Identity identity = new Identity(storage.scope(user), location, stamp(file));
         return cache.get(identity, () -> parse(location, readJson(file))).metadata();
+    }
+
+    /** Reads past the cache, with the rights of the given file system. */
+    public static TableMetadata parse(TrinoFileSystem fileSystem, String location) {
+        return parse(location, readJson(fileSystem.newInputFile(Locations.parse(location))))
+                .metadata();
+    }
+
+    /** Whether the file's top-level field holds the UUID. False for a file that is not JSON. */
+    static boolean hasUuid(TrinoFileSystem fileSystem, String location, String field, @Nullable String uuid) {
+        byte[] json = readJson(fileSystem.newInputFile(Locations.parse(location)));
+        try {
+            return JsonUtil.mapper().readTree(json).path(field).asText().equals(uuid);
+        } catch (IOException _) {
+            return false;
+        }
     }
 
     /** The file's JSON, decompressed where it begins as gzip does. */
@@ -106,8 +118,7 @@ public final class MetadataFiles {
 
     /** A unique name for the metadata file that follows {@code previous}, numbered as metastore catalogs do. */
     public static String nextFile(String folder, @Nullable String previous, String extension) {
-        Matcher matcher = VERSION.matcher(previous == null ? "" : Locations.name(previous));
-        int version = matcher.matches() ? Integer.parseInt(matcher.group(1)) + 1 : 0;
+        int version = previous == null ? 0 : MetadataHistory.number(previous) + 1;
         return Locations.child(folder, String.format(Locale.ROOT, "%05d-%s%s", version, UUID.randomUUID(), extension));
     }
 
@@ -179,7 +190,7 @@ public final class MetadataFiles {
      * second. The first bytes, which hold the table's UUID, tell the two apart.
      */
     private static String stamp(TrinoInputFile file) {
-        if (UNIQUE_NAME.matcher(Locations.name(file.location().toString())).matches()) {
+        if (TableLayout.hasUniqueName(file.location().toString())) {
             return "";
         }
         try (TrinoInput input = file.newInput()) {
