@@ -14,6 +14,7 @@ import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.ValueSet;
 import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.Int128;
+import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trino.spi.type.Type;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -81,7 +82,8 @@ public final class Expressions {
             case Cast(Expression value, Type type) ->
                 NativeValues.isNumber(type)
                         ? Casts.canFail(value.type(), type)
-                        : value.type().equals(DATE);
+                        // A timestamp with a zone reaches less far than one without, and a date further.
+                        : value.type().equals(DATE) || type instanceof TimestampWithTimeZoneType;
             case Call call -> call.operator() == Operator.NEGATE && NativeValues.isInteger(call.type());
             case Column _, Literal _, InDomain _, InSubquery _, Like _, Truncate _, Extract _ -> false;
         };

@@ -67,6 +67,43 @@ final class TestExpressionPushdown extends AbstractTestQueryFramework {
         }
     }
 
+    @Test
+    void testDecimalsBeyondALong() {
+        assertUpdate("CREATE TABLE wide (id integer, p decimal(18,6), q decimal(18,6), w decimal(38,18))");
+        assertUpdate("INSERT INTO wide VALUES (1, 5000, 4000, 50), (2, 2, 3, 1), (3, -6000, 4000, 6)", 3);
+        assertQuery("SELECT id FROM wide WHERE p * q > 10000000", "VALUES 1");
+        assertQuery("SELECT id FROM wide WHERE p * q < -10000000", "VALUES 3");
+        assertQuery("SELECT id FROM wide WHERE p * q IN (20000000, -24000000)", "VALUES 1, 3");
+        assertQuery("SELECT id FROM wide WHERE coalesce(w, 0) > 10", "VALUES 1");
+        assertQuery("SELECT id FROM wide WHERE w + w > 10", "VALUES 1, 3");
+        assertQuery("SELECT id FROM wide ORDER BY p * q DESC LIMIT 1", "VALUES 1");
+        assertQuery("SELECT id FROM wide ORDER BY p * q LIMIT 1", "VALUES 3");
+        assertUpdate("CREATE TABLE wide_keys AS SELECT CAST(20000000 AS decimal(36,12)) k", 1);
+        assertQuery("SELECT id FROM wide JOIN wide_keys ON p * q = k", "VALUES 1");
+        assertUpdate("DELETE FROM wide WHERE (p * q > 10000000) IS NOT TRUE", 2);
+        assertQuery("SELECT id FROM wide", "VALUES 1");
+    }
+
+    @Test
+    void testGuardedExpressionsRaiseNoErrorAtTheEndsOfTime() {
+        assertUpdate("CREATE TABLE ends (id integer, ts timestamp(6), d date, z timestamp(6) with time zone)");
+        assertUpdate("""
+                INSERT INTO ends VALUES
+                    (1, TIMESTAMP '200000-01-01 00:00:00', DATE '-5877641-06-23', TIMESTAMP '-69387-04-22 03:45:14.752 UTC'),
+                    (1, TIMESTAMP '-200000-01-01 00:00:00', DATE '5881580-07-11', TIMESTAMP '73326-09-11 20:14:45.2479 UTC'),
+                    (2, TIMESTAMP '2024-01-01 00:00:00', DATE '2024-01-01', TIMESTAMP '2024-01-01 00:00:00 UTC')""", 3);
+        Session session = session("UTC", "async");
+        for (String guarded : List.of(
+                "CAST(ts AS timestamp(3) with time zone)",
+                "CAST(ts AS timestamp(6) with time zone)",
+                "CAST(d AS timestamp)",
+                "CAST(d AS timestamp with time zone)",
+                "CAST(z AS timestamp(3) with time zone)")) {
+            String sql = "SELECT CASE WHEN id = 2 THEN %s END FROM ends".formatted(guarded);
+            assertThat(rows(session, sql)).as(sql).isEqualTo(rows(SeracQueryRunner.withoutShortcuts(session), sql));
+        }
+    }
+
     private void checkRandomQueries(long seed, String zone, String compilation) {
         Session session = session(zone, compilation);
         RandomExpressions expressions = new RandomExpressions(new Random(seed));

@@ -135,10 +135,12 @@ final class Lowering {
                 : new Value(NumberFormulas.of((Cast) expression, first.lane()), first.valid());
     }
 
-    private static Value inDomain(InDomain predicate, Value value) {
+    private Value inDomain(InDomain predicate, Value value) {
         Domain domain = predicate.domain();
         Lane contains = domain.getValues().isAll() ? ONE : ZERO;
         if (!predicate.testsOnlyNull()) {
+            // The test may fold to false because its domain lies beyond a long. A value that does too must be noticed.
+            checks.add(value.lane());
             contains = LongSet.of(domain.getValues()).contains(LongSet.key(domain.getType(), value.lane()));
         }
         return domain.isNullAllowed()

@@ -6,11 +6,7 @@ import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.serac.vector.BytesVector;
 import java.io.ByteArrayOutputStream;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -19,18 +15,20 @@ import java.util.stream.IntStream;
 /** A LIKE pattern over UTF-8 bytes, with the backslash as its escape. */
 public final class LikePattern {
     /** Stands for an underscore in a piece. Valid UTF-8 never holds this byte. */
-    private static final byte ANY_CHARACTER = (byte) 0xFF;
+    static final byte ANY_CHARACTER = (byte) 0xFF;
 
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long EVERY_BYTE = 0x0101_0101_0101_0101L;
     private static final int MAX_AVERAGE_GAP = 32;
 
     /** What lies between the percent signs. The first is anchored at the start and the last at the end. */
     private final byte[][] pieces;
 
     private final boolean[] plain;
+    /** The searches for the pieces that are not anchored. */
+    private final List<TextSearch> searches;
     /** The longest plain piece that is not anchored. */
     private final byte[] innerText;
+
+    private final PlainSearch innerSearch;
 
     public LikePattern(String pattern) {
         List<byte[]> parsed = new ArrayList<>();
@@ -62,6 +60,10 @@ public final class LikePattern {
                 .mapToObj(i -> pieces[i])
                 .max(Comparator.comparingInt(text -> text.length))
                 .orElse(new byte[0]);
+        innerSearch = new PlainSearch(innerText);
+        searches = IntStream.range(1, pieces.length - 1)
+                .mapToObj(i -> plain[i] ? new PlainSearch(pieces[i]) : (TextSearch) new WildcardSearch(pieces[i]))
+                .toList();
     }
 
     /** Respells a pattern with the backslash as its escape. Empty if the engine would refuse its escapes. */
@@ -112,7 +114,7 @@ public final class LikePattern {
         int count = 0;
         for (int i = 0; i < vector.size(); i++) {
             if (end >= 0 && lengths[i] > 0 && found - innerText.length < starts[i]) {
-                int next = findPlain(innerText, data, starts[i], end);
+                int next = innerSearch.endOfFirst(data, starts[i], end);
                 found = next < 0 ? Integer.MAX_VALUE : next;
             }
             if (found <= starts[i] + lengths[i] && matches(data, starts[i], lengths[i])) {
@@ -145,22 +147,22 @@ public final class LikePattern {
 
     public boolean matches(byte[] data, int start, int length) {
         int end = start + length;
-        int position = matchAt(0, data, start, end);
+        int position = matchStart(data, start, end);
         int last = pieces.length - 1;
         if (last == 0) {
             return position == end;
         }
         // The earliest match of each piece leaves the most room for the rest, so nothing needs backtracking.
         for (int i = 1; i < last && position >= 0; i++) {
-            position = plain[i] ? findPlain(pieces[i], data, position, end) : find(i, data, position, end);
+            position = searches.get(i - 1).endOfFirst(data, position, end);
         }
         return position >= 0 && endsWith(pieces[last], data, position, end);
     }
 
-    /** The end of the piece if it stands at the position, or -1. */
-    private int matchAt(int index, byte[] data, int start, int end) {
+    /** The end of the first piece if the value starts with it, or -1. */
+    private int matchStart(byte[] data, int start, int end) {
         int position = start;
-        for (byte expected : pieces[index]) {
+        for (byte expected : pieces[0]) {
             if (position == end || (data[position++] != expected && expected != ANY_CHARACTER)) {
                 return -1;
             }
@@ -169,40 +171,6 @@ public final class LikePattern {
             }
         }
         return position;
-    }
-
-    private int find(int index, byte[] data, int start, int end) {
-        for (int position = start; position < end; position++) {
-            int after = isContinuation(data[position]) ? -1 : matchAt(index, data, position, end);
-            if (after >= 0) {
-                return after;
-            }
-        }
-        return -1;
-    }
-
-    /** Tries eight places at a time for the first and the last byte, and compares the rest only where both fit. */
-    private static int findPlain(byte[] text, byte[] data, int start, int end) {
-        int span = text.length - 1;
-        long first = (text[0] & 0xFFL) * EVERY_BYTE;
-        long last = (text[span] & 0xFFL) * EVERY_BYTE;
-        int position = start;
-        for (; position < end - span && position <= data.length - span - Long.BYTES; position += Long.BYTES) {
-            long difference =
-                    ((long) WORDS.get(data, position) ^ first) | ((long) WORDS.get(data, position + span) ^ last);
-            for (long hits = (difference - EVERY_BYTE) & ~difference & (EVERY_BYTE << 7); hits != 0; hits &= hits - 1) {
-                int at = position + (Long.numberOfTrailingZeros(hits) >>> 3);
-                if (at < end - span && Arrays.equals(data, at, at + text.length, text, 0, text.length)) {
-                    return at + text.length;
-                }
-            }
-        }
-        for (; position < end - span; position++) {
-            if (Arrays.equals(data, position, position + text.length, text, 0, text.length)) {
-                return position + text.length;
-            }
-        }
-        return -1;
     }
 
     private static boolean endsWith(byte[] piece, byte[] data, int start, int end) {
@@ -218,7 +186,7 @@ public final class LikePattern {
         return true;
     }
 
-    private static boolean isContinuation(byte value) {
+    static boolean isContinuation(byte value) {
         return (value & 0xC0) == 0x80;
     }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.airlift.slice.Slices;
 import io.serac.expression.RandomRows;
 import io.serac.vector.BytesVector;
 import io.serac.vector.Vectors;
@@ -54,5 +55,24 @@ final class TestLikePattern {
                             .filter(row -> engine.match(texts.get(order[row]).getBytes(UTF_8)))
                             .toArray());
         }
+    }
+
+    @Test
+    void testLongPiecesAmongNearMatches() {
+        Random random = new Random(2);
+        int matches = 0;
+        for (int i = 0; i < 400; i++) {
+            String unit = RandomRows.pick(random, List.of("a", "ab", "é", "aé"));
+            String gap = RandomRows.pick(random, List.of("b", "_", "_b", "é_"));
+            String pattern = "%" + unit.repeat(random.nextInt(80)) + gap + unit.repeat(random.nextInt(80)) + "%";
+            String text = RandomRows.text(random, List.of(unit, unit.repeat(70), unit.repeat(30), "b", "é"), 12);
+            boolean expected =
+                    LikeMatcher.compile(pattern, Optional.empty(), false).match(text.getBytes(UTF_8));
+            assertThat(new LikePattern(pattern).matches(Slices.utf8Slice(text)))
+                    .as("%s on %s", pattern, text)
+                    .isEqualTo(expected);
+            matches += expected ? 1 : 0;
+        }
+        assertThat(matches).isBetween(50, 350);
     }
 }
