@@ -10,11 +10,10 @@ x-trino-environment: &trino-environment
   S3_SECRET_KEY: &secret-key serac-example
 
 x-trino: &trino
-  image: trinodb/trino:483
+  build: .
   mem_limit: 4g
   environment: *trino-environment
   volumes:
-    - ./plugin/serac:/usr/lib/trino/plugin/serac:ro
     - ./etc/cluster/config.properties:/etc/trino/config.properties:ro
     - ./etc/cluster/catalog/serac.properties:/etc/trino/catalog/serac.properties:ro
     - ./etc/catalog/tpch.properties:/etc/trino/catalog/tpch.properties:ro

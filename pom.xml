@@ -405,6 +405,7 @@
                             <includes>
                                 <include>serac/**</include>
                                 <include>*.zip</include>
+                                <include>*.jar</include>
                             </includes>
                         </fileset>
                     </filesets>
@@ -486,6 +487,7 @@
                 <version>3.5.1</version>
                 <configuration>
                     <outputDirectory>plugin/serac</outputDirectory>
+                    <excludes>io/serac/planner/**</excludes>
                     <archive>
                         <manifest>
                             <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
@@ -580,8 +582,13 @@
             <plugin>
                 <artifactId>maven-assembly-plugin</artifactId>
                 <version>3.7.1</version>
+                <configuration>
+                    <attach>false</attach>
+                    <recompressZippedFiles>false</recompressZippedFiles>
+                </configuration>
                 <executions>
                     <execution>
+                        <id>plugin-zip</id>
                         <phase>process-test-classes</phase>
                         <goals>
                             <goal>single</goal>
@@ -590,8 +597,24 @@
                             <descriptors>plugin/assembly.xml</descriptors>
                             <outputDirectory>plugin</outputDirectory>
                             <appendAssemblyId>false</appendAssemblyId>
-                            <attach>false</attach>
-                            <recompressZippedFiles>false</recompressZippedFiles>
+                        </configuration>
+                    </execution>
+                    <execution>
+                        <id>planner-jar</id>
+                        <phase>process-test-classes</phase>
+                        <goals>
+                            <goal>single</goal>
+                        </goals>
+                        <configuration>
+                            <descriptors>plugin/planner.xml</descriptors>
+                            <outputDirectory>plugin</outputDirectory>
+                            <finalName>serac</finalName>
+                            <archive>
+                                <manifest>
+                                    <mainClass>io.serac.planner.SeracServer</mainClass>
+                                    <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+                                </manifest>
+                            </archive>
                         </configuration>
                     </execution>
                 </executions>
@@ -628,6 +651,68 @@
     </build>
 
     <profiles>
+        <!-- The release archive. bin/serac skips it when it builds only to start a server. -->
+        <profile>
+            <id>release</id>
+            <activation>
+                <property>
+                    <name>!skipRelease</name>
+                </property>
+            </activation>
+            <build>
+                <plugins>
+                    <plugin>
+                        <groupId>org.codehaus.mojo</groupId>
+                        <artifactId>license-maven-plugin</artifactId>
+                        <!-- The last that runs on Maven 3.8 -->
+                        <version>2.7.1</version>
+                        <configuration>
+                            <outputDirectory>${project.build.directory}/notices</outputDirectory>
+                            <sortArtifactByName>true</sortArtifactByName>
+                        </configuration>
+                        <executions>
+                            <execution>
+                                <id>plugin-notices</id>
+                                <goals>
+                                    <goal>add-third-party</goal>
+                                </goals>
+                                <phase>process-classes</phase>
+                                <configuration>
+                                    <includedScopes>compile,runtime</includedScopes>
+                                </configuration>
+                            </execution>
+                            <!-- What only the folder hdfs holds. Its jars have the scope test. -->
+                            <execution>
+                                <id>hdfs-notices</id>
+                                <goals>
+                                    <goal>add-third-party</goal>
+                                </goals>
+                                <phase>process-classes</phase>
+                                <configuration>
+                                    <thirdPartyFilename>THIRD-PARTY-HDFS.txt</thirdPartyFilename>
+                                    <includedArtifacts>(?&lt;=:)(trino-hdfs|hadoop-apache|snappy-java|okhttp|okio|okio-jvm|kotlin-stdlib|kotlin-stdlib-common)$</includedArtifacts>
+                                </configuration>
+                            </execution>
+                        </executions>
+                    </plugin>
+                    <plugin>
+                        <artifactId>maven-assembly-plugin</artifactId>
+                        <executions>
+                            <execution>
+                                <id>release</id>
+                                <phase>process-test-classes</phase>
+                                <goals>
+                                    <goal>single</goal>
+                                </goals>
+                                <configuration>
+                                    <descriptors>plugin/release.xml</descriptors>
+                                </configuration>
+                            </execution>
+                        </executions>
+                    </plugin>
+                </plugins>
+            </build>
+        </profile>
         <!-- bin/serac test turns this on. Plain packaging stays quick without it. -->
         <profile>
             <id>lint</id>

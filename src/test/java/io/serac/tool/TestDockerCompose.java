@@ -29,7 +29,14 @@ final class TestDockerCompose {
                                 assertThat(port.path("host_ip").asText()).isEqualTo("127.0.0.1")));
         assertThat(services.findValuesAsText("source"))
                 .isNotEmpty()
-                .allSatisfy(mounted -> assertThat(Path.of(mounted)).exists());
+                .allSatisfy(mounted -> assertThat(Path.of(mounted)).exists())
+                .noneMatch(
+                        mounted -> Path.of(mounted).startsWith(Checkout.root().resolve("src")));
+        assertThat(List.of("coordinator", "worker-1", "worker-2"))
+                .allSatisfy(node -> assertThat(Path.of(
+                                services.at("/%s/build/context".formatted(node)).asText(), "Dockerfile"))
+                        .content()
+                        .contains("FROM trinodb/trino:483", "plugin/serac-planner.jar"));
     }
 
     private static JsonNode services(Path directory) throws Exception {

@@ -121,7 +121,7 @@ final class TestSeracScript {
         assertThat(serac("stop").errors()).isEqualTo("Stopped the server.\n");
         assertThat(TrinoServer.isFree(port)).isTrue();
 
-        serac("start", "--warehouse", "my tables", "--writable", "--port", Integer.toString(port))
+        serac("start", "--warehouse", "my tables", "--writable", "--no-planner", "--port", Integer.toString(port))
                 .successfulOutput();
         serac("sql", "--execute", "CREATE TABLE shop.other AS SELECT 1 AS id").successfulOutput();
         assertThat(directory.resolve("my tables/shop/other/metadata")).isDirectory();

@@ -19,7 +19,8 @@ public final class DemoCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException, SQLException {
         int fallback = TrinoServer.isFree(LocalServer.DEFAULT_PORT) ? LocalServer.DEFAULT_PORT : TrinoServer.freePort();
-        TrinoServer server = LocalServer.start(options.port().orElse(fallback), Optional.empty());
+        TrinoServer server =
+                LocalServer.start(options.port().orElse(fallback), options.withPlanner(), Optional.empty());
         Demo.load(server);
         Demo.tour(server, System.out);
         return 0;

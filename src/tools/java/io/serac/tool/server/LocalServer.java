@@ -26,7 +26,7 @@ public final class LocalServer {
     private LocalServer() {}
 
     /** Starts it, and leaves its process id and port where {@code bin/serac stop} and {@code sql} look for them. */
-    public static TrinoServer start(int port, Optional<WarehouseFolder> warehouse)
+    public static TrinoServer start(int port, boolean withPlanner, Optional<WarehouseFolder> warehouse)
             throws IOException, InterruptedException {
         if (warehouse.isPresent() && !Files.isDirectory(warehouse.get().path())) {
             throw new ToolException("the warehouse '" + warehouse.get().path() + "' is not a folder");
@@ -41,6 +41,9 @@ public final class LocalServer {
         ServerLayout layout = new ServerLayout(directory, data).addSerac(Checkout.plugin());
         if (warehouse.isPresent()) {
             layout.putCatalog("serac", warehouse.get().catalog());
+        }
+        if (withPlanner) {
+            layout.addPlanner(Checkout.plannerBeside(Checkout.plugin()));
         }
         TrinoServer server = TrinoServer.startDetached(layout, port);
         Files.writeString(directory.resolve("running"), server.process().pid() + " " + port + "\n");

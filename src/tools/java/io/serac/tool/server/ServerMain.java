@@ -1,5 +1,6 @@
 package io.serac.tool.server;
 
+import io.serac.planner.SeracServer;
 import io.trino.server.Server;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -21,14 +22,12 @@ public final class ServerMain {
 
     private ServerMain() {}
 
-    public static void main(String[] args) throws ReflectiveOperationException {
+    public static void main(String[] args) {
         if (Boolean.getBoolean(SUPERVISED)) {
             Thread.ofPlatform().daemon().name("supervisor").start(ServerMain::answerSupervisor);
         }
         if (Boolean.getBoolean(PLANNER)) {
-            Class.forName("io.serac.planner.SeracServer")
-                    .getMethod("main", String[].class)
-                    .invoke(null, (Object) args);
+            SeracServer.main(args);
         } else {
             new Server().start(TRINO_VERSION);
         }

@@ -13,8 +13,15 @@ public final class ServerOptions {
     @Option(names = "--port", converter = PortConverter.class)
     private Optional<Integer> port = Optional.empty();
 
+    @Option(names = "--no-planner")
+    private boolean noPlanner;
+
     public Optional<Integer> port() {
         return port;
+    }
+
+    public boolean withPlanner() {
+        return !noPlanner;
     }
 
     static final class PortConverter implements ITypeConverter<Integer> {

@@ -28,7 +28,7 @@ public final class StartCommand implements Callable<Integer> {
             throw new ToolException("--writable needs --warehouse; the embedded catalog is always writable");
         }
         int port = options.port().orElse(LocalServer.DEFAULT_PORT);
-        LocalServer.start(port, warehouse.map(folder -> new WarehouseFolder(folder, writable)));
+        LocalServer.start(port, options.withPlanner(), warehouse.map(folder -> new WarehouseFolder(folder, writable)));
         System.out.printf(
                 "Trino is at http://%s:%s with the catalog 'serac'. Query it with bin/serac sql; end it with bin/serac stop.%n",
                 TrinoServer.HOST, port);
