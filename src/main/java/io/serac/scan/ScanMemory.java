@@ -4,18 +4,31 @@ import io.trino.spi.connector.MemoryContext;
 
 /** One split's memory outside the caches, reported to the engine as one total. */
 public final class ScanMemory {
+    // Smaller amounts are not worth a call to the memory pool.
+    private static final long MIN_RESERVATION = 1 << 20;
+
     private final MemoryContext context;
 
     private long readerBytes;
     private long deleteKeyBytes;
+    private long upcomingBytes;
 
     public ScanMemory(MemoryContext context) {
         this.context = context;
     }
 
     public void setReaderBytes(long bytes) {
-        if (bytes != readerBytes) {
+        if (bytes != readerBytes || upcomingBytes != 0) {
             readerBytes = bytes;
+            upcomingBytes = 0;
+            report();
+        }
+    }
+
+    /** Reserves bytes that are about to be taken, until {@link #setReaderBytes} says what was. */
+    public void reserve(long bytes) {
+        if (bytes >= upcomingBytes + MIN_RESERVATION) {
+            upcomingBytes = bytes;
             report();
         }
     }
@@ -26,6 +39,6 @@ public final class ScanMemory {
     }
 
     private void report() {
-        context.setBytes(readerBytes + deleteKeyBytes);
+        context.setBytes(readerBytes + deleteKeyBytes + upcomingBytes);
     }
 }

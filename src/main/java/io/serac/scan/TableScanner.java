@@ -115,9 +115,17 @@ public final class TableScanner {
                                 memory::addDeleteKeyBytes));
     }
 
-    /** The unit's live rows that pass the filter. */
-    public BatchReader open(ScanUnit unit, Set<Integer> fieldIds) {
-        return open(unit, fieldIds, List::of, batch -> applyFilter(unit, batch));
+    /** The unit's live rows that pass the filter. They are the same rows whichever columns are asked for. */
+    public BatchReader openOwnRows(ScanUnit unit, Set<Integer> fieldIds) {
+        boolean wholeFile = unit.length() == ScanUnit.END_OF_FILE;
+        return open(
+                unit,
+                fieldIds,
+                deletedRows(unit.file()),
+                List::of,
+                UnaryOperator.identity(),
+                batch -> applyFilter(unit, batch),
+                countsFromMetadata() && wholeFile);
     }
 
     /**
@@ -126,13 +134,27 @@ public final class TableScanner {
      * @param pruning more conjuncts, on {@code fieldIds}, by which the file's reader may skip
      */
     BatchReader open(ScanUnit unit, Set<Integer> fieldIds, Supplier<List<Expression>> pruning, Consumer<Batch> narrow) {
-        return open(unit, fieldIds, deletedRows(unit.file()), pruning, UnaryOperator.identity(), narrow);
+        return open(
+                unit,
+                fieldIds,
+                deletedRows(unit.file()),
+                pruning,
+                UnaryOperator.identity(),
+                narrow,
+                countsFromMetadata());
     }
 
     /** The rows at these ascending positions, which an earlier pass found to be live and to pass the filter. */
     BatchReader reopen(ScanUnit unit, Set<Integer> fieldIds, long[] positions) {
         ScanUnit unfiltered = new ScanUnit(unit.file(), unit.start(), unit.length(), new BitSet());
-        return open(unfiltered, fieldIds, DeletedRows.NONE, List::of, rows -> new ChosenRows(rows, positions), _ -> {});
+        return open(
+                unfiltered,
+                fieldIds,
+                DeletedRows.NONE,
+                List::of,
+                rows -> new ChosenRows(rows, positions),
+                _ -> {},
+                countsFromMetadata());
     }
 
     private BatchReader open(
@@ -141,7 +163,8 @@ public final class TableScanner {
             DeletedRows deleted,
             Supplier<List<Expression>> pruning,
             UnaryOperator<BatchReader> chooseRows,
-            Consumer<Batch> narrow) {
+            Consumer<Batch> narrow,
+            boolean mayGoUnread) {
         Residual residual = residual(unit);
         DataFileEntry entry = unit.file();
         StoredFile file = readAhead.open(entry);
@@ -149,7 +172,7 @@ public final class TableScanner {
             FileColumns columns =
                     new FileColumns(shape(), schema(), entry, file, Sets.union(fieldIds, residual.fieldIds()));
             BatchReader rows;
-            if (columns.storedFieldIds().isEmpty() && countsFromMetadata()) {
+            if (columns.storedFieldIds().isEmpty() && mayGoUnread) {
                 // Without the footer a file cannot be divided, so its first unit stands for all of them.
                 rows = new CountedRows(unit.start() == 0 ? entry.recordCount() : 0, deleted);
             } else {

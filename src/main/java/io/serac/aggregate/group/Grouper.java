@@ -2,11 +2,19 @@ package io.serac.aggregate.group;
 
 import static io.airlift.slice.SizeOf.sizeOf;
 
+import io.serac.expression.value.NativeValues;
+import io.serac.vector.BlockVector;
+import io.serac.vector.BytesVector;
 import io.serac.vector.ConstantVector;
+import io.serac.vector.Dictionary;
+import io.serac.vector.DictionaryVector;
+import io.serac.vector.LongVector;
 import io.serac.vector.Vector;
 import io.trino.spi.type.Type;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -15,9 +23,15 @@ import java.util.stream.Stream;
  * are then paired from left to right, so that every step is a loop over one or two arrays of primitives.
  */
 public final class Grouper {
+    // A value, its slots in a hash table, and the same for its pair with the keys before it, each with room to double.
+    private static final long MAX_BYTES_PER_KEY = 128;
+
     private final List<KeyColumn> columns;
     // Entry i pairs the groups of keys 0 to i with key i + 1.
     private final List<PairIndex> pairs;
+    // By key, for the floating-point ones among several.
+    private final Map<Integer, ZeroSigns> zeroSigns = new HashMap<>();
+
     private int[] ids = new int[0];
     private int[] codes = new int[0];
 
@@ -26,6 +40,20 @@ public final class Grouper {
         pairs = Stream.generate(PairIndex::new)
                 .limit(Math.max(0, keyTypes.size() - 1))
                 .toList();
+        for (int key = 0; key < columns.size() && !pairs.isEmpty(); key++) {
+            if (NativeValues.isFloatingPoint(keyTypes.get(key))) {
+                zeroSigns.put(key, new ZeroSigns((LongKeyColumn) columns.get(key)));
+            }
+        }
+    }
+
+    /** The most bytes that a grouper takes for these rows, if each is a new group. */
+    public static long maxBytesToAdd(List<Vector> keys, int rows) {
+        long bytes = 0;
+        for (Vector key : keys) {
+            bytes += MAX_BYTES_PER_KEY * rows + 2 * stringBytes(key);
+        }
+        return bytes;
     }
 
     /** Without keys there is one group from the start. */
@@ -68,10 +96,10 @@ public final class Grouper {
         for (int key = columns.size() - 1; key > 0; key--) {
             PairIndex pair = pairs.get(key - 1);
             int[] keyCodes = Arrays.stream(prefixes).map(pair::right).toArray();
-            keys[key] = columns.get(key).values().gather(keyCodes, size);
+            keys[key] = valuesByGroup(key, keyCodes);
             prefixes = Arrays.stream(prefixes).map(pair::left).toArray();
         }
-        keys[0] = columns.getFirst().values().gather(prefixes, size);
+        keys[0] = valuesByGroup(0, prefixes);
         return List.of(keys);
     }
 
@@ -86,12 +114,39 @@ public final class Grouper {
         return bytes;
     }
 
+    /** Strings stay encoded, so that whoever merges the groups looks each up once. */
+    private Vector valuesByGroup(int key, int[] keyCodes) {
+        Vector values = columns.get(key).values();
+        if (values instanceof BytesVector) {
+            return new DictionaryVector(new Dictionary(values), keyCodes, keyCodes.length);
+        }
+        Vector byGroup = values.gather(keyCodes, keyCodes.length);
+        ZeroSigns signs = zeroSigns.get(key);
+        if (signs != null) {
+            signs.restore((LongVector) byGroup);
+        }
+        return byGroup;
+    }
+
+    /** At least the length of the distinct strings. */
+    private static long stringBytes(Vector key) {
+        return switch (key) {
+            case BytesVector bytes ->
+                Arrays.stream(bytes.lengths(), 0, bytes.size()).asLongStream().sum();
+            case DictionaryVector encoded -> encoded.dictionary().values().retainedBytes();
+            case ConstantVector constant -> stringBytes(constant.value());
+            case LongVector _, BlockVector _ -> 0;
+        };
+    }
+
     private void assign(List<Vector> keys, int rows) {
+        int known = size();
         columns.getFirst().encode(keys.getFirst(), ids);
         for (int key = 1; key < columns.size(); key++) {
             KeyColumn column = columns.get(key);
             column.encode(keys.get(key), codes);
             pairs.get(key - 1).combine(ids, codes, column.size(), rows);
         }
+        zeroSigns.forEach((key, signs) -> signs.observe(keys.get(key), new Groups(ids, rows, size()), known));
     }
 }

@@ -16,6 +16,7 @@ final class LongKeyColumn extends KeyColumn {
     private final boolean floating;
     private int zeroCode = -1;
     private long zeroBits;
+    private boolean sawBothZeros;
 
     LongKeyColumn(Type type) {
         real = type.equals(REAL);
@@ -60,6 +61,18 @@ final class LongKeyColumn extends KeyColumn {
         }
     }
 
+    boolean sawBothZeros() {
+        return sawBothZeros;
+    }
+
+    /** The zero whose sign is not that of the first one seen. */
+    long otherZero() {
+        if (zeroBits != 0) {
+            return 0;
+        }
+        return real ? Float.floatToRawIntBits(-0.0f) : Double.doubleToRawLongBits(-0.0);
+    }
+
     private int codeOfFloating(long bits) {
         double value = real ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
         if (Double.isNaN(value)) {
@@ -72,6 +85,7 @@ final class LongKeyColumn extends KeyColumn {
             zeroCode = index.idOf(0);
             zeroBits = bits;
         }
+        sawBothZeros |= bits != zeroBits;
         return zeroCode;
     }
 }

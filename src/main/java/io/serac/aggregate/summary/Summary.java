@@ -3,9 +3,11 @@ package io.serac.aggregate.summary;
 import io.serac.aggregate.group.Grouper;
 import io.serac.aggregate.state.Accumulator;
 import io.serac.cache.Retained;
+import io.serac.vector.DictionaryVector;
 import io.serac.vector.Selection;
 import io.serac.vector.Vector;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * An immutable partial aggregate: one row per group, in columns.
@@ -34,13 +36,13 @@ public record Summary(int size, List<Vector> keys, List<List<Vector>> states) im
     }
 
     public Summary select(Selection groups) {
-        if (groups.size() == size) {
-            return this;
-        }
-        return new Summary(
-                groups.size(),
-                select(keys, groups),
-                states.stream().map(state -> select(state, groups)).toList());
+        return groups.size() == size ? this : gather(groups.positions(), groups.size());
+    }
+
+    /** The groups from {@code start} on, at most {@code count} of them. */
+    public Summary slice(int start, int count) {
+        int length = Math.min(count, size - start);
+        return select(new Selection(IntStream.range(start, start + length).toArray(), length));
     }
 
     @Override
@@ -52,14 +54,24 @@ public record Summary(int size, List<Vector> keys, List<List<Vector>> states) im
         return bytes;
     }
 
-    private static List<Vector> select(List<Vector> vectors, Selection groups) {
-        return vectors.stream().map(vector -> vector.select(groups)).toList();
+    Summary gather(int[] groups, int count) {
+        return new Summary(
+                count,
+                gather(keys, groups, count),
+                states.stream().map(state -> gather(state, groups, count)).toList());
+    }
+
+    private static List<Vector> gather(List<Vector> vectors, int[] groups, int count) {
+        return vectors.stream().map(vector -> vector.gather(groups, count)).toList();
     }
 
     private static long retainedBytes(List<Vector> vectors) {
         long bytes = 0;
         for (Vector vector : vectors) {
             bytes += BYTES_PER_COLUMN + vector.retainedBytes();
+            if (vector instanceof DictionaryVector encoded) {
+                bytes += BYTES_PER_COLUMN + encoded.dictionary().retainedBytes();
+            }
         }
         return bytes;
     }

@@ -15,7 +15,7 @@ public class AggregateConfig {
     // The keys of a column share one array.
     static final String MOST_MEMORY = "1GB";
 
-    private long maxGroups = 250_000;
+    private long maxGroups = 1_000_000;
     private DataSize maxMemory = DataSize.of(256, MEGABYTE);
     private DataSize singleNodeMaxSize = DataSize.of(64, MEGABYTE);
 

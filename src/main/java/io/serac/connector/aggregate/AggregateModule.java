@@ -20,6 +20,7 @@ public final class AggregateModule implements Module {
         binder.bind(Declines.class).in(SINGLETON);
         binder.bind(MergeFunctions.class).in(SINGLETON);
         binder.bind(AggregationPushdown.class).in(SINGLETON);
+        binder.bind(Summarizers.class).in(SINGLETON);
         binder.bind(AggregateSplits.class).in(SINGLETON);
         binder.bind(AggregatePageSources.class).in(SINGLETON);
     }

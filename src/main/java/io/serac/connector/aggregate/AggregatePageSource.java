@@ -1,6 +1,6 @@
 package io.serac.connector.aggregate;
 
-import io.serac.aggregate.run.Participant;
+import io.serac.aggregate.execution.AggregationStepper;
 import io.serac.metrics.Counter;
 import io.serac.scan.TableScanner;
 import io.trino.spi.Page;
@@ -12,31 +12,35 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Runs an owner or a helper on its driver's thread, in slices short enough for fair scheduling and cancellation. */
-final class AggregatePageSource implements ConnectorPageSource {
+/** Runs an aggregation on its driver's thread, in slices short enough for fair scheduling and cancellation. */
+public final class AggregatePageSource implements ConnectorPageSource {
     private static final long SLICE_NANOS = Duration.ofMillis(10).toNanos();
+    // Once this much more is needed, the driver gets the chance to wait for the memory before it is taken.
+    private static final long RESERVATION_STEP = 1 << 20;
 
-    private final Participant participant;
+    private final AggregationStepper stepper;
     private final TableScanner scanner;
     private CompletableFuture<?> blocked = NOT_BLOCKED;
+    private long reservedBytes;
 
-    AggregatePageSource(Participant participant, TableScanner scanner) {
-        this.participant = participant;
+    public AggregatePageSource(AggregationStepper stepper, TableScanner scanner) {
+        this.stepper = stepper;
         this.scanner = scanner;
     }
 
     @Override
     public @Nullable SourcePage getNextSourcePage() {
         long start = System.nanoTime();
-        Page page = participant.takePage();
-        while (page == null && blocked.isDone() && !participant.isFinished()) {
-            blocked = participant.step();
-            page = participant.takePage();
-            if (System.nanoTime() - start > SLICE_NANOS) {
+        Page page = stepper.takePage();
+        while (page == null && blocked.isDone() && !stepper.isFinished()) {
+            blocked = stepper.step();
+            page = stepper.takePage();
+            if (System.nanoTime() - start > SLICE_NANOS || stepper.reservedBytes() > reservedBytes + RESERVATION_STEP) {
                 break;
             }
         }
-        scanner.memory().setReaderBytes(participant.retainedBytes());
+        reservedBytes = stepper.reservedBytes();
+        scanner.memory().setReaderBytes(reservedBytes);
         return page == null ? null : SourcePage.create(page);
     }
 
@@ -47,7 +51,7 @@ final class AggregatePageSource implements ConnectorPageSource {
 
     @Override
     public boolean isFinished() {
-        return participant.isFinished();
+        return stepper.isFinished();
     }
 
     @Override
@@ -72,7 +76,7 @@ final class AggregatePageSource implements ConnectorPageSource {
 
     @Override
     public void close() {
-        participant.close();
+        stepper.close();
         scanner.memory().setReaderBytes(0);
     }
 }

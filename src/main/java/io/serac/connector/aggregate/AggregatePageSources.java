@@ -1,18 +1,16 @@
 package io.serac.connector.aggregate;
 
 import com.google.inject.Inject;
-import io.serac.aggregate.run.Helper;
-import io.serac.aggregate.run.Owner;
-import io.serac.aggregate.run.Participant;
-import io.serac.aggregate.run.Rendezvous;
-import io.serac.aggregate.run.SummaryStore;
-import io.serac.aggregate.run.TopGroups;
-import io.serac.aggregate.run.UnitSource;
-import io.serac.aggregate.work.EncodedWork;
-import io.serac.cache.NodeCache;
+import io.serac.aggregate.execution.AggregationHelper;
+import io.serac.aggregate.execution.AggregationStepper;
+import io.serac.aggregate.execution.FinalAggregation;
+import io.serac.aggregate.execution.QueueRegistry;
+import io.serac.aggregate.execution.SplitSummarizers;
+import io.serac.aggregate.execution.TopGroups;
+import io.serac.aggregate.planning.EncodedSummaryPlan;
+import io.serac.aggregate.summary.AggregationLayout;
 import io.serac.connector.handle.SeracColumnHandle;
-import io.serac.connector.session.SessionSettings;
-import io.serac.connector.session.Shortcut;
+import io.serac.plan.Aggregation;
 import io.serac.plan.ScanSpec;
 import io.serac.scan.TableScanner;
 import io.trino.spi.connector.ConnectorPageSource;
@@ -21,18 +19,17 @@ import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.type.TypeManager;
 import io.trino.spi.type.TypeOperators;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 
-/** Starts the splits of aggregated scans on a node. */
+/** Starts the splits of final aggregations on a node. */
 public final class AggregatePageSources {
-    private final SummaryStore summaries;
+    private final Summarizers summarizers;
     private final TypeOperators operators;
-    private final Rendezvous rendezvous = new Rendezvous();
+    private final QueueRegistry queues = new QueueRegistry();
 
     @Inject
-    AggregatePageSources(NodeCache cache, TypeManager types) {
-        summaries = new SummaryStore(cache);
+    AggregatePageSources(Summarizers summarizers, TypeManager types) {
+        this.summarizers = summarizers;
         operators = types.getTypeOperators();
     }
 
@@ -44,35 +41,52 @@ public final class AggregatePageSources {
             TableScanner scanner) {
         AggregateSplit split = (AggregateSplit) connectorSplit;
         List<Integer> outputs = columns.stream().map(SeracColumnHandle::fieldId).toList();
-        Participant participant = split.work()
-                .map(work -> owner(session, split.runId(), spec, work, outputs, scanner))
-                .orElseGet(() -> helper(session, split.runId(), spec, scanner));
-        return new AggregatePageSource(participant, scanner);
+        AggregationStepper stepper = split.plans().isEmpty()
+                ? helper(session, split.queueId(), spec, scanner)
+                : owner(session, split.queueId(), spec, split.plans(), outputs, scanner);
+        return new AggregatePageSource(stepper, scanner);
     }
 
-    Participant owner(
+    AggregationStepper owner(
             ConnectorSession session,
-            String runId,
+            String queueId,
             ScanSpec spec,
-            EncodedWork work,
+            List<EncodedSummaryPlan> plans,
             List<Integer> outputs,
             TableScanner scanner) {
-        Function<List<Integer>, Participant> owner = columns -> new Owner(
-                new Owner.Assignment(runId, work.decode(), columns, AggregateSettings.maxMemory(session)),
-                new UnitSource(spec, scanner, SessionSettings.readOptions(session)),
-                rendezvous,
-                store(session));
+        Aggregation aggregation = spec.aggregation().orElseThrow();
+        Function<List<Integer>, AggregationStepper> owner = columns -> new FinalAggregation(
+                new FinalAggregation.Request(
+                        queueId,
+                        new AggregationLayout(aggregation),
+                        plans.stream().map(EncodedSummaryPlan::decode).toList(),
+                        columns,
+                        AggregateSettings.maxMemory(session),
+                        groupLimit(spec)),
+                summarizers(session, spec, scanner),
+                queues);
         return spec.topN().isPresent()
-                ? new TopGroups(spec.aggregation().orElseThrow(), spec.topN().get(), outputs, operators, owner)
+                ? new TopGroups(aggregation, spec.topN().get(), outputs, operators, owner)
                 : owner.apply(outputs);
     }
 
-    Participant helper(ConnectorSession session, String runId, ScanSpec spec, TableScanner scanner) {
-        return new Helper(
-                runId, new UnitSource(spec, scanner, SessionSettings.readOptions(session)), rendezvous, store(session));
+    AggregationStepper helper(ConnectorSession session, String queueId, ScanSpec spec, TableScanner scanner) {
+        return new AggregationHelper(queueId, summarizers(session, spec, scanner), queues);
     }
 
-    private Optional<SummaryStore> store(ConnectorSession session) {
-        return Shortcut.AGGREGATE_CACHE.isOn(session) ? Optional.of(summaries) : Optional.empty();
+    private SplitSummarizers summarizers(ConnectorSession session, ScanSpec spec, TableScanner scanner) {
+        return new SplitSummarizers(
+                scanner,
+                new AggregationLayout(spec.aggregation().orElseThrow())
+                        .parts().stream()
+                                .map(part -> summarizers.create(session, part, scanner, groupLimit(spec)))
+                                .toList());
+    }
+
+    /** Only a plain DISTINCT can stop early, as its groups are complete when first seen. */
+    private static long groupLimit(ScanSpec spec) {
+        return spec.aggregation().orElseThrow().calls().isEmpty()
+                ? spec.limit().orElse(Long.MAX_VALUE)
+                : Long.MAX_VALUE;
     }
 }

@@ -5,39 +5,39 @@ import static io.airlift.slice.SizeOf.instanceSize;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.serac.aggregate.work.EncodedWork;
+import io.serac.aggregate.planning.EncodedSummaryPlan;
 import io.trino.spi.HostAddress;
 import io.trino.spi.connector.ConnectorSplit;
 import java.util.List;
-import java.util.Optional;
 
-/** The owner of a run, which carries the work, or one of its helpers, which carries only the run's name. */
+/** The owner of an aggregation, which has a plan for each of its parts, or one of its helpers, which has none. */
 public final class AggregateSplit implements ConnectorSplit {
     private static final int INSTANCE_SIZE = instanceSize(AggregateSplit.class);
 
-    private final String runId;
-    private final Optional<EncodedWork> work;
+    private final String queueId;
+    private final List<EncodedSummaryPlan> plans;
     private final List<HostAddress> addresses;
 
     @JsonCreator
-    public AggregateSplit(@JsonProperty("runId") String runId, @JsonProperty("work") Optional<EncodedWork> work) {
-        this(runId, work, List.of());
+    public AggregateSplit(
+            @JsonProperty("queueId") String queueId, @JsonProperty("plans") List<EncodedSummaryPlan> plans) {
+        this(queueId, plans, List.of());
     }
 
-    AggregateSplit(String runId, Optional<EncodedWork> work, List<HostAddress> addresses) {
-        this.runId = runId;
-        this.work = work;
+    AggregateSplit(String queueId, List<EncodedSummaryPlan> plans, List<HostAddress> addresses) {
+        this.queueId = queueId;
+        this.plans = plans;
         this.addresses = addresses;
     }
 
     @JsonProperty
-    public String runId() {
-        return runId;
+    public String queueId() {
+        return queueId;
     }
 
     @JsonProperty
-    public Optional<EncodedWork> work() {
-        return work;
+    public List<EncodedSummaryPlan> plans() {
+        return plans;
     }
 
     /** A preference only: a retry may run anywhere. */
@@ -49,13 +49,13 @@ public final class AggregateSplit implements ConnectorSplit {
     @Override
     public long getRetainedSizeInBytes() {
         return INSTANCE_SIZE
-                + estimatedSizeOf(runId)
-                + work.map(EncodedWork::retainedBytes).orElse(0L)
+                + estimatedSizeOf(queueId)
+                + estimatedSizeOf(plans, EncodedSummaryPlan::retainedBytes)
                 + estimatedSizeOf(addresses, HostAddress::getRetainedSizeInBytes);
     }
 
     @Override
     public String toString() {
-        return (work.isPresent() ? "owner of " : "helper of ") + runId;
+        return (plans.isEmpty() ? "helper of " : "owner of ") + queueId;
     }
 }

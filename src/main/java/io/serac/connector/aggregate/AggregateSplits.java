@@ -4,11 +4,12 @@ import static com.google.common.collect.ImmutableMap.toImmutableMap;
 
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
+import io.serac.aggregate.planning.ClusterPlacement;
+import io.serac.aggregate.planning.EncodedSummaryPlan;
+import io.serac.aggregate.planning.SummaryPlan;
+import io.serac.aggregate.planning.SummaryPlanner;
+import io.serac.aggregate.summary.AggregationLayout;
 import io.serac.aggregate.summary.SummaryLayout;
-import io.serac.aggregate.work.EncodedWork;
-import io.serac.aggregate.work.Spread;
-import io.serac.aggregate.work.Work;
-import io.serac.aggregate.work.WorkPlanner;
 import io.serac.connector.handle.SeracTableHandle;
 import io.serac.connector.session.SessionSettings;
 import io.serac.metrics.Counters;
@@ -30,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /** Plans an aggregated scan: one owner, or one per node, each with its helpers. */
 public final class AggregateSplits {
@@ -37,7 +39,7 @@ public final class AggregateSplits {
     private final NodeManager nodeManager;
     private final Declines declines;
     private final Counters totals;
-    private final AtomicLong runCount = new AtomicLong();
+    private final AtomicLong queueCount = new AtomicLong();
 
     @Inject
     AggregateSplits(FilePlanner planner, NodeManager nodeManager, Declines declines, Counters totals) {
@@ -49,32 +51,35 @@ public final class AggregateSplits {
 
     public ConnectorSplitSource create(ConnectorSession session, SeracTableHandle handle) {
         Aggregation aggregation = handle.spec().aggregation().orElseThrow();
-        SummaryLayout layout = SummaryLayout.of(aggregation);
         Counters counters = totals.newChild();
         List<PlannedManifest> manifests = plan(session, handle, counters);
         Map<String, HostAddress> workers = workers();
         List<String> nodes = List.copyOf(workers.keySet());
 
         // Should the cluster have changed since the pushdown, one owner is slow but right.
-        Optional<Map<String, List<PlannedFile>>> placement = Optional.empty();
+        Optional<Map<String, List<PlannedFile>>> filesByNode = Optional.empty();
         if (nodes.size() > 1 && handle.spec().topN().isEmpty()) {
-            Spread spread = new Spread(aggregation, manifests, nodes, AggregateSettings.singleNodeMaxSize(session));
-            placement = spread.isSmall() ? Optional.empty() : spread.divide();
+            ClusterPlacement placement =
+                    new ClusterPlacement(aggregation, manifests, nodes, AggregateSettings.singleNodeMaxSize(session));
+            filesByNode = placement.isSmall() ? Optional.empty() : placement.divide();
         }
+
         List<ConnectorSplit> splits = new ArrayList<>();
-        if (placement.isPresent()) {
-            placement.get().forEach((node, files) -> {
-                WorkPlanner work = new WorkPlanner(layout, counters);
-                files.forEach(work::add);
-                splits.addAll(splits(session, handle, work.finish(), addressOf(node, workers)));
-            });
+        if (filesByNode.isPresent()) {
+            filesByNode
+                    .get()
+                    .forEach((node, files) -> splits.addAll(splits(
+                            session,
+                            handle,
+                            planParts(handle, counters, part -> files.forEach(part::add)),
+                            addressOf(node, workers))));
         } else {
-            WorkPlanner work = new WorkPlanner(layout, counters);
-            manifests.forEach(work::add);
+            // All of a table's small aggregations go to one node, where they share their summaries.
             List<HostAddress> home = nodes.size() > 1
-                    ? addressOf(Spread.home(handle.name() + layout.toString(), nodes), workers)
+                    ? addressOf(ClusterPlacement.home(handle.name().toString(), nodes), workers)
                     : List.of();
-            splits.addAll(splits(session, handle, work.finish(), home));
+            splits.addAll(
+                    splits(session, handle, planParts(handle, counters, part -> manifests.forEach(part::add)), home));
         }
         return new MeteredSplitSource(new FixedSplitSource(splits), counters.toPlanningMetrics());
     }
@@ -88,33 +93,44 @@ public final class AggregateSplits {
 
     /** Whether no node would be left with much more than its share of a large scan. */
     boolean suitsCluster(ConnectorSession session, SeracTableHandle handle, Aggregation aggregation) {
-        return spread(session, handle, aggregation)
-                .map(spread -> spread.isSmall() || spread.divide().isPresent())
+        return placement(session, handle, aggregation)
+                .map(placement -> placement.isSmall() || placement.divide().isPresent())
                 .orElse(true);
     }
 
     /** Whether an aggregated scan would have one owner. Only then can its groups be put in order. */
     public boolean hasOneOwner(ConnectorSession session, SeracTableHandle handle) {
-        return spread(session, handle, handle.spec().aggregation().orElseThrow())
-                .map(Spread::isSmall)
+        return placement(session, handle, handle.spec().aggregation().orElseThrow())
+                .map(ClusterPlacement::isSmall)
                 .orElse(true);
     }
 
-    public Work workOfOneOwner(ConnectorSession session, SeracTableHandle handle) {
+    public List<SummaryPlan> plansOfOneOwner(ConnectorSession session, SeracTableHandle handle) {
         Counters counters = new Counters();
-        WorkPlanner work =
-                new WorkPlanner(SummaryLayout.of(handle.spec().aggregation().orElseThrow()), counters);
-        plan(session, handle, counters).forEach(work::add);
-        return work.finish();
+        List<PlannedManifest> manifests = plan(session, handle, counters);
+        return planParts(handle, counters, part -> manifests.forEach(part::add));
+    }
+
+    private static List<SummaryPlan> planParts(
+            SeracTableHandle handle, Counters counters, Consumer<SummaryPlanner> addFiles) {
+        List<SummaryPlan> plans = new ArrayList<>();
+        for (SummaryLayout part :
+                new AggregationLayout(handle.spec().aggregation().orElseThrow()).parts()) {
+            SummaryPlanner partPlanner = new SummaryPlanner(part, counters);
+            addFiles.accept(partPlanner);
+            plans.add(partPlanner.finish());
+        }
+        return plans;
     }
 
     /** Empty unless there are several workers. */
-    private Optional<Spread> spread(ConnectorSession session, SeracTableHandle handle, Aggregation aggregation) {
+    private Optional<ClusterPlacement> placement(
+            ConnectorSession session, SeracTableHandle handle, Aggregation aggregation) {
         List<String> nodes = List.copyOf(workers().keySet());
         if (nodes.size() <= 1) {
             return Optional.empty();
         }
-        return Optional.of(new Spread(
+        return Optional.of(new ClusterPlacement(
                 aggregation,
                 plan(session, handle, new Counters()),
                 nodes,
@@ -136,14 +152,16 @@ public final class AggregateSplits {
     }
 
     private List<ConnectorSplit> splits(
-            ConnectorSession session, SeracTableHandle handle, Work work, List<HostAddress> addresses) {
-        String runId = session.getQueryId() + "." + runCount.incrementAndGet();
+            ConnectorSession session, SeracTableHandle handle, List<SummaryPlan> plans, List<HostAddress> addresses) {
+        String queueId = session.getQueryId() + "." + queueCount.incrementAndGet();
         List<ConnectorSplit> splits = new ArrayList<>();
-        splits.add(new AggregateSplit(runId, Optional.of(EncodedWork.of(work)), addresses));
+        splits.add(new AggregateSplit(
+                queueId, plans.stream().map(EncodedSummaryPlan::of).toList(), addresses));
         // Every core gets a helper, since the owner also merges and waits
         int helpers = Math.max(ScanThreads.CORES, ScanThreads.of(handle.snapshot()) - 1);
-        for (int helper = 0; helper < Math.min(helpers, work.unitCount() - 1); helper++) {
-            splits.add(new AggregateSplit(runId, Optional.empty(), addresses));
+        int units = plans.stream().mapToInt(SummaryPlan::unitCount).sum();
+        for (int helper = 0; helper < Math.min(helpers, units - 1); helper++) {
+            splits.add(new AggregateSplit(queueId, List.of(), addresses));
         }
         return splits;
     }

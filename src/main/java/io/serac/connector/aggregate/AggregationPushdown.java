@@ -1,6 +1,7 @@
 package io.serac.connector.aggregate;
 
 import com.google.inject.Inject;
+import io.serac.aggregate.summary.AggregationLayout;
 import io.serac.aggregate.summary.SummaryLayout;
 import io.serac.connector.handle.SeracColumnHandle;
 import io.serac.connector.handle.SeracTableHandle;
@@ -33,6 +34,10 @@ import java.util.Optional;
 
 /** Decides whether Serac takes an aggregation over from Trino. It looks at metadata only. */
 public final class AggregationPushdown {
+    // One thread merges and emits all groups. Past this many, that beats Trino's threads only if each has many rows.
+    private static final int FEW_GROUPS = 250_000;
+    private static final int MIN_ROWS_PER_GROUP = 8;
+
     private final Estimator estimator;
     private final AggregateSplits splits;
     private final Declines declines;
@@ -87,16 +92,7 @@ public final class AggregationPushdown {
                 || !aggregation.keys().stream().map(Expression::type).allMatch(OfferedAggregates::isKeyType)) {
             return Optional.of(DeclineReason.UNSUPPORTED_TYPE);
         }
-        if (aggregation.calls().stream()
-                        .filter(AggregateCall::distinct)
-                        .map(AggregateCall::arguments)
-                        .distinct()
-                        .count()
-                > 1) {
-            return Optional.of(DeclineReason.SEVERAL_DISTINCT_ARGUMENTS);
-        }
-        List<Expression> keys = SummaryLayout.of(aggregation).keys();
-        if (!keys.isEmpty() && estimateGroups(session, handle, keys) > AggregateSettings.maxGroups(session)) {
+        if (hasTooManyGroups(session, handle, aggregation)) {
             return Optional.of(DeclineReason.TOO_MANY_GROUPS);
         }
         if (!splits.suitsCluster(session, handle, aggregation)) {
@@ -105,9 +101,24 @@ public final class AggregationPushdown {
         return Optional.empty();
     }
 
-    private double estimateGroups(ConnectorSession session, SeracTableHandle handle, List<Expression> keys) {
+    private boolean hasTooManyGroups(ConnectorSession session, SeracTableHandle handle, Aggregation aggregation) {
+        List<SummaryLayout> parts = new AggregationLayout(aggregation).parts();
+        List<Expression> keys =
+                parts.stream().flatMap(part -> part.keys().stream()).toList();
+        if (keys.isEmpty()) {
+            return false;
+        }
         Estimates estimates = estimator.estimate(
                 handle.snapshot(), handle.spec().filter(), keys, SessionSettings.planOptions(session));
+        double groups = parts.stream()
+                .mapToDouble(part -> estimateGroups(session, handle, estimates, part.keys()))
+                .sum();
+        return groups > AggregateSettings.maxGroups(session)
+                || (groups > FEW_GROUPS && groups * MIN_ROWS_PER_GROUP > estimates.rows());
+    }
+
+    private double estimateGroups(
+            ConnectorSession session, SeracTableHandle handle, Estimates estimates, List<Expression> keys) {
         double groups = 1;
         for (Expression key : keys) {
             double values = estimates.groups(key);

@@ -7,7 +7,6 @@ enum DeclineReason {
     DISABLED,
     UNSUPPORTED_FUNCTION,
     UNSUPPORTED_TYPE,
-    SEVERAL_DISTINCT_ARGUMENTS,
     /** The scan already carries a limit or a top-N. */
     LIMITED_INPUT,
     TOO_MANY_GROUPS,

@@ -2,8 +2,8 @@ package io.serac.connector.aggregate;
 
 import static io.trino.spi.type.TypeUtils.readNativeValue;
 
-import io.serac.aggregate.run.Participant;
-import io.serac.aggregate.run.SharedResult;
+import io.serac.aggregate.execution.AggregationStepper;
+import io.serac.aggregate.execution.SharedResult;
 import io.serac.connector.handle.Subquery;
 import io.serac.scan.TableScanner;
 import io.trino.spi.block.Block;
@@ -23,7 +23,7 @@ public final class TaskSubquery {
 
     private final AggregatePageSources aggregates;
     private final Subquery subquery;
-    private final String runId = UUID.randomUUID().toString();
+    private final String queueId = UUID.randomUUID().toString();
     private final SharedResult result = new SharedResult();
 
     public TaskSubquery(AggregatePageSources aggregates, Subquery subquery) {
@@ -37,9 +37,9 @@ public final class TaskSubquery {
      */
     public ConnectorPageSource before(
             ConnectorSession session, TableScanner scanner, Function<Domain, ConnectorPageSource> rows) {
-        Participant waiter = result.await(
-                () -> aggregates.owner(session, runId, subquery.spec(), subquery.work(), KEY_COLUMN, scanner),
-                () -> aggregates.helper(session, runId, subquery.spec(), scanner));
+        AggregationStepper waiter = result.await(
+                () -> aggregates.owner(session, queueId, subquery.spec(), subquery.plans(), KEY_COLUMN, scanner),
+                () -> aggregates.helper(session, queueId, subquery.spec(), scanner));
         return new ChainedPageSource(new AggregatePageSource(waiter, scanner), () -> rows.apply(keys()));
     }
 

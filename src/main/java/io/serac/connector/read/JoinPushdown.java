@@ -2,8 +2,8 @@ package io.serac.connector.read;
 
 import static io.trino.spi.expression.StandardFunctions.EQUAL_OPERATOR_FUNCTION_NAME;
 
-import io.serac.aggregate.work.EncodedWork;
-import io.serac.aggregate.work.Work;
+import io.serac.aggregate.planning.EncodedSummaryPlan;
+import io.serac.aggregate.planning.SummaryPlan;
 import io.serac.connector.aggregate.AggregateSplits;
 import io.serac.connector.handle.SeracColumnHandle;
 import io.serac.connector.handle.SeracTableHandle;
@@ -80,8 +80,9 @@ final class JoinPushdown {
         if (key.isEmpty()) {
             return Optional.empty();
         }
-        Work work = splits.workOfOneOwner(session, groups.table());
-        if (work.unitCount() > MAX_UNITS || losesPruning(rows.table(), work)) {
+        List<SummaryPlan> plans = splits.plansOfOneOwner(session, groups.table());
+        if (plans.stream().mapToLong(SummaryPlan::unitCount).sum() > MAX_UNITS
+                || losesPruning(rows.table(), plans.getFirst())) {
             return Optional.empty();
         }
         // The engine will not validate a scan that it no longer sees.
@@ -95,7 +96,7 @@ final class JoinPushdown {
         List<SeracColumnHandle> columns = new ArrayList<>(List.of(otherKey));
         rows.columns().values().forEach(column -> columns.add((SeracColumnHandle) column));
         return Optional.of(new JoinApplicationResult<>(
-                filtered(rows.table(), key.get(), groups.table().spec(), work).withColumns(columns),
+                filtered(rows.table(), key.get(), groups.table().spec(), plans).withColumns(columns),
                 groupsAreLeft ? ofGroups : ofRows,
                 groupsAreLeft ? ofRows : ofGroups,
                 false));
@@ -140,7 +141,7 @@ final class JoinPushdown {
      * The engine's join prunes files by its keys, but these keys come after planning. That matters unless the subquery
      * opens about as many files as the scan.
      */
-    private boolean losesPruning(SeracTableHandle rows, Work subquery) {
+    private boolean losesPruning(SeracTableHandle rows, SummaryPlan subquery) {
         long spare =
                 2 * subquery.read().stream().filter(unit -> unit.start() == 0).count();
         for (PlannedManifest manifest : planner.plan(
@@ -153,9 +154,12 @@ final class JoinPushdown {
         return false;
     }
 
-    private static SeracTableHandle filtered(SeracTableHandle rows, Expression key, ScanSpec groups, Work work) {
+    private static SeracTableHandle filtered(
+            SeracTableHandle rows, Expression key, ScanSpec groups, List<SummaryPlan> plans) {
         List<Expression> filter = new ArrayList<>(rows.spec().filter());
         filter.add(new InSubquery(key, groups.topN().orElseThrow().count()));
-        return rows.withSpec(rows.spec().withFilter(filter)).withSubquery(new Subquery(groups, EncodedWork.of(work)));
+        return rows.withSpec(rows.spec().withFilter(filter))
+                .withSubquery(new Subquery(
+                        groups, plans.stream().map(EncodedSummaryPlan::of).toList()));
     }
 }

@@ -162,6 +162,23 @@ class TestAggregateFunctions {
     }
 
     @Test
+    void severalDistinctArguments() {
+        String calls = "count(DISTINCT i), sum(DISTINCT b), sum(d), count(DISTINCT s), count(DISTINCT g), count(i)";
+        queries.assertPushed("SELECT " + calls + " FROM every_type");
+        queries.assertPushed("SELECT " + calls + " FROM every_type WHERE i = 3 AND g = 0");
+        queries.assertPushed("SELECT flag, g, " + calls + " FROM every_type GROUP BY flag, g");
+        queries.assertPushed("SELECT count(DISTINCT part), count(DISTINCT day), count(*) FROM every_type");
+    }
+
+    @Test
+    void eachGroupKeepsTheSignOfItsZero() {
+        queries.write(
+                "CREATE TABLE zeros AS SELECT g, x, CAST(x AS real) r FROM (VALUES (1, -0e0), (2, 0e0), (3, -0e0)) t(g, x)");
+        assertThat(queries.text("SELECT g, x, r, count(*) FROM zeros GROUP BY g, x, r"))
+                .isEqualTo("[[1, -0.0, -0.0, 1], [2, 0.0, 0.0, 1], [3, -0.0, -0.0, 1]]");
+    }
+
+    @Test
     void laterOperatorsSeeGroupsNotRows() {
         queries.assertPushed(
                 "SELECT i, count(*) FROM every_type GROUP BY i HAVING sum(b) > 0 AND i < 9 ORDER BY 1 LIMIT 3");
@@ -225,7 +242,9 @@ class TestAggregateFunctions {
         for (String sql : List.of(
                 "SELECT comment, sum(custkey), count(*) FROM many_groups GROUP BY comment",
                 "SELECT count(DISTINCT comment), sum(custkey) FROM many_groups",
-                "SELECT custkey, count(DISTINCT orderkey), count(*) FROM many_groups GROUP BY custkey")) {
+                "SELECT custkey, count(DISTINCT orderkey), count(*) FROM many_groups GROUP BY custkey",
+                "SELECT part, count(DISTINCT comment), sum(DISTINCT orderkey), count(DISTINCT part), count(*) FROM many_groups GROUP BY part",
+                "SELECT custkey, count(DISTINCT comment), count(DISTINCT orderkey) FROM many_groups GROUP BY custkey")) {
             assertThat(tight.assertPushed(sql).get(AGGREGATE_EXTRA_PASSES))
                     .as(sql)
                     .isPositive();
@@ -250,9 +269,6 @@ class TestAggregateFunctions {
         queries.assertDeclined("SELECT skewness(d) FROM every_type", DeclineReason.UNSUPPORTED_FUNCTION);
         queries.write("CREATE TABLE lists AS SELECT ARRAY[1] list");
         queries.assertDeclined("SELECT max(list) FROM lists", DeclineReason.UNSUPPORTED_TYPE);
-        queries.assertDeclined(
-                "SELECT count(DISTINCT i), sum(DISTINCT b), sum(d) FROM every_type",
-                DeclineReason.SEVERAL_DISTINCT_ARGUMENTS);
         queries.with("aggregation_max_groups", "100")
                 .assertDeclined("SELECT DISTINCT orderkey FROM many_groups", DeclineReason.TOO_MANY_GROUPS);
         queries.with("aggregation_pushdown_enabled", "false")

@@ -9,11 +9,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.serac.testing.QueryCounters;
+import io.serac.testing.SeracQueryRunner;
 import io.trino.Session;
 import io.trino.metadata.QualifiedObjectName;
 import io.trino.spi.security.Identity;
 import io.trino.spi.security.ViewExpression;
 import io.trino.testing.TestingAccessControlManager;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -79,7 +83,27 @@ class TestSummaryCache {
         assertThat(queries.text(sum)).isEqualTo(cold);
     }
 
-    /** With file pruning a file's first unit counts all of its rows, and without it each unit counts its own. */
+    @Test
+    void partitionTextFollowsAWidenedColumn() {
+        queries.execute("CREATE TABLE widened WITH (partitioning = ARRAY['f']) AS SELECT REAL '0.1' f, BIGINT '1' v");
+        String sum = "SELECT \"$partition\", sum(v) FROM widened GROUP BY 1";
+        assertThat(queries.text(sum)).isEqualTo("[[f=0.1, 1]]");
+        queries.execute("ALTER TABLE widened ALTER COLUMN f SET DATA TYPE double");
+        assertThat(queries.text(sum)).isEqualTo("[[f=0.10000000149011612, 1]]");
+    }
+
+    @Test
+    void modificationTimeIsNeverCached() throws IOException {
+        queries.write("CREATE TABLE touched AS SELECT BIGINT '1' v");
+        String chart = "SELECT year(\"$file_modified_time\"), sum(v) FROM touched GROUP BY 1";
+        queries.assertPushed(chart);
+        String location =
+                (String) queries.execute("SELECT \"$path\" FROM touched").getOnlyValue();
+        Files.setLastModifiedTime(SeracQueryRunner.path(queries.runner(), location), FileTime.fromMillis(86_400_000));
+        assertThat(queries.text(chart)).isEqualTo("[[1970, 1]]");
+    }
+
+    /** With file pruning a file's rows are counted from its manifest, and without it from its footer. */
     @Test
     void summariesThatCountDifferentlyAreNotMixed() {
         queries.write("CREATE TABLE counted WITH (partitioning = ARRAY['p']) AS SELECT * FROM (VALUES 3, 3) t(p)");

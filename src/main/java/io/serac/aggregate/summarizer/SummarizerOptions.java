@@ -1,0 +1,9 @@
+package io.serac.aggregate.summarizer;
+
+import io.serac.format.ReadOptions;
+
+/**
+ * @param maxBytes the most memory that the groups of one unit may reserve; more groups come in several pieces
+ * @param groupLimit how many groups are enough. Only a plain DISTINCT has one, as its groups are complete when first seen.
+ */
+public record SummarizerOptions(ReadOptions reading, long maxBytes, long groupLimit) {}

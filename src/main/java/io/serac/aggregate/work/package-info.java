@@ -1,5 +1,0 @@
-/** On the coordinator: answers what metadata can, and lists the files that are left. */
-@NullMarked
-package io.serac.aggregate.work;
-
-import org.jspecify.annotations.NullMarked;
