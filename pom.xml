@@ -118,10 +118,6 @@
         </dependency>
         <dependency>
             <groupId>io.trino</groupId>
-            <artifactId>trino-parquet</artifactId>
-        </dependency>
-        <dependency>
-            <groupId>io.trino</groupId>
             <artifactId>trino-plugin-toolkit</artifactId>
         </dependency>
         <dependency>
@@ -285,6 +281,11 @@
         <dependency>
             <groupId>io.trino</groupId>
             <artifactId>trino-memory</artifactId>
+            <scope>test</scope>
+        </dependency>
+        <dependency>
+            <groupId>io.trino</groupId>
+            <artifactId>trino-parquet</artifactId>
             <scope>test</scope>
         </dependency>
         <dependency>

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Locale.ENGLISH;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.hash.Hashing;
 import io.serac.storage.Locations;
 import io.trino.spi.TrinoException;
 import java.util.Collection;
@@ -15,7 +16,10 @@ import java.util.UUID;
 
 /** Turns names into folders, and Trino's lower-case names into stored ones. */
 public final class Names {
-    private static final int MAX_UNIQUE_PREFIX = 100;
+    private static final int MAX_PREFIX_LENGTH = 100;
+    /** What file systems allow. */
+    private static final int MAX_FOLDER_LENGTH = 255;
+
     private static final CharMatcher PLAIN = CharMatcher.inRange('a', 'z')
             .or(CharMatcher.inRange('A', 'Z'))
             .or(CharMatcher.inRange('0', '9'))
@@ -23,7 +27,8 @@ public final class Names {
 
     private Names() {}
 
-    /** One folder name, whatever the name holds: other characters, and a leading dot, are percent-encoded. */
+    /** One folder name, whatever the name holds: other characters, and a leading dot, are percent-encoded.
+     * A name that is too long for a folder ends in its hash. */
     public static String folderName(String name) {
         StringBuilder folder = new StringBuilder();
         for (byte value : name.getBytes(UTF_8)) {
@@ -34,15 +39,30 @@ public final class Names {
                 folder.append('%').append(HexFormat.of().withUpperCase().toHexDigits(value));
             }
         }
-        return folder.toString();
+        return folder.length() <= MAX_FOLDER_LENGTH
+                ? folder.toString()
+                : prefix(folder.toString()) + "-" + Hashing.sha256().hashString(name, UTF_8);
+    }
+
+    /** Ends with a whole character, so that the result is still valid in a URI. */
+    private static String prefix(String folder) {
+        int end = Math.min(folder.length(), MAX_PREFIX_LENGTH);
+        while (end < folder.length() && isInsideCharacter(folder, end)) {
+            end--;
+        }
+        return folder.substring(0, end);
+    }
+
+    private static boolean isInsideCharacter(String folder, int index) {
+        boolean continuationByte = folder.charAt(index) == '%' && "89AB".indexOf(folder.charAt(index + 1)) >= 0;
+        return continuationByte || folder.lastIndexOf('%', index - 1) >= index - 2;
     }
 
     /** The folder of a new table or view; a unique one can never be shared after a rename. */
     public static String newLocation(String schemaLocation, String name, boolean unique) {
         String folder = folderName(name);
         if (unique) {
-            String prefix = folder.substring(0, Math.min(folder.length(), MAX_UNIQUE_PREFIX));
-            folder = prefix + "-" + UUID.randomUUID().toString().replace("-", "");
+            folder = prefix(folder) + "-" + UUID.randomUUID().toString().replace("-", "");
         }
         return Locations.child(schemaLocation, folder);
     }

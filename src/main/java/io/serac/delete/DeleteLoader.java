@@ -15,10 +15,14 @@ import io.serac.metrics.Counter;
 import io.serac.storage.FileId;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Gives a data file's deleted rows, and builds on the bitmap of an earlier snapshot if that is still cached. */
 public final class DeleteLoader {
+    private final NodeCache cache;
+    private final FormatReaders readers;
+    private final @Nullable RecentKeySets recentKeys;
     private final CacheRegion<Key, DeletedRows> bitmaps;
     private final PositionDeletes positions;
     private final EqualityDeletes equalities;
@@ -31,10 +35,27 @@ public final class DeleteLoader {
     }
 
     public DeleteLoader(NodeCache cache, FormatReaders readers) {
+        this(cache, readers, null);
+    }
+
+    private DeleteLoader(NodeCache cache, FormatReaders readers, @Nullable RecentKeySets recentKeys) {
+        this.cache = cache;
+        this.readers = readers;
+        this.recentKeys = recentKeys;
         DeleteFiles files = new DeleteFiles(readers);
         this.bitmaps = cache.region("delete_bitmaps");
         this.positions = new PositionDeletes(cache, files);
-        this.equalities = new EqualityDeletes(cache, files);
+        this.equalities = new EqualityDeletes(cache, files, recentKeys);
+    }
+
+    /** A loader for the splits of one task. It keeps the equality deletes that they share, even if the cache cannot. */
+    public DeleteLoader forTask() {
+        return new DeleteLoader(cache, readers, new RecentKeySets());
+    }
+
+    /** What a task's loader keeps outside the cache. */
+    public long retainedBytes() {
+        return recentKeys == null ? 0 : recentKeys.uncachedBytes();
     }
 
     /** Only positions that the file has are counted, so its live rows are its record count less the cardinality. */

@@ -12,6 +12,7 @@ import io.serac.manifest.DeleteFileEntry;
 import io.serac.storage.FileId;
 import io.trino.spi.type.Type;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,9 +29,10 @@ final class EqualityDeletes {
     private final CacheRegion<KeysId, FileKeys> fileKeys;
     private final CacheRegion<KeysId, KeySet> keySets;
     private final DeleteFiles files;
+    private final @Nullable RecentKeySets recent;
 
     /** @param newest ties the entry to a table and to those who may read it */
-    private record KeysId(FileId newest, DeleteSetId files, List<Integer> fieldIds, List<Type> types) {}
+    record KeysId(FileId newest, DeleteSetId files, List<Integer> fieldIds, List<Type> types) {}
 
     private record FileKeys(List<KeyChunk> chunks) implements Retained {
         @Override
@@ -39,7 +41,9 @@ final class EqualityDeletes {
         }
     }
 
-    EqualityDeletes(NodeCache cache, DeleteFiles files) {
+    /** @param recent null outside a task, where nothing would account for it */
+    EqualityDeletes(NodeCache cache, DeleteFiles files, @Nullable RecentKeySets recent) {
+        this.recent = recent;
         this.fileKeys = cache.region("equality_delete_keys");
         this.keySets = cache.region("equality_delete_sets");
         this.files = files;
@@ -50,6 +54,7 @@ final class EqualityDeletes {
         Map<List<Integer>, List<DeleteFileEntry>> byKey = deletes.stream()
                 .collect(groupingBy(delete ->
                         delete.equalityFieldIds().stream().distinct().sorted().toList()));
+        Map<KeysId, RecentKeySets.Held> used = new HashMap<>();
         byKey.forEach((fieldIds, group) -> {
             String location = context.storage().resolve(group.getFirst().path());
             KeySchema schema = KeySchema.of(location, fieldIds, context.schemas());
@@ -58,11 +63,19 @@ final class EqualityDeletes {
                 long held = 0;
                 for (List<DeleteFileEntry> part : divide(group, file.recordCount())) {
                     long before = held;
-                    KeySet set =
-                            keySets.get(id(part, schema, context), () -> build(part, schema, context, memory, before));
+                    KeysId id = id(part, schema, context);
+                    KeySet set = recent == null || keySets.contains(id) ? null : recent.find(id);
+                    if (set == null) {
+                        set = keySets.get(id, () -> build(part, schema, context, memory, before));
+                        held += set.retainedBytes();
+                        memory.set(held);
+                    }
                     sets.add(set);
-                    held += set.retainedBytes();
-                    memory.set(held);
+                    used.put(id, new RecentKeySets.Held(set, keySets.contains(id)));
+                }
+                // Before the probe, which takes long enough for other splits to ask for the same sets.
+                if (recent != null) {
+                    recent.keep(Map.copyOf(used));
                 }
                 probe(rows, file, schema, sets, context);
             }

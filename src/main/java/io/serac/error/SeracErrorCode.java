@@ -12,11 +12,8 @@ public enum SeracErrorCode implements ErrorCodeSupplier {
     /** Table metadata, a manifest list or a manifest is damaged. */
     ICEBERG_INVALID_METADATA(1, EXTERNAL),
     ICEBERG_TOO_MANY_OPEN_PARTITIONS(2, USER_ERROR),
-    ICEBERG_INVALID_PARTITION_VALUE(3, EXTERNAL),
     /** A data or delete file is damaged, or past a stated limit. */
     ICEBERG_BAD_DATA(4, EXTERNAL),
-    ICEBERG_CANNOT_OPEN_SPLIT(6, EXTERNAL),
-    ICEBERG_WRITER_OPEN_ERROR(7, EXTERNAL),
     ICEBERG_FILESYSTEM_ERROR(8, EXTERNAL),
     ICEBERG_INVALID_SNAPSHOT_ID(11, USER_ERROR),
     /** Fatal: running the query again after a commit of unknown outcome could apply it twice. */

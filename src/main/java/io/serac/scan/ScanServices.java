@@ -6,4 +6,8 @@ import io.serac.format.FormatReaders;
 import io.serac.metrics.Counters;
 
 /** The node's machinery for scanning. */
-public record ScanServices(FormatReaders formats, DeleteLoader deletes, KernelCompiler compiler, Counters totals) {}
+public record ScanServices(FormatReaders formats, DeleteLoader deletes, KernelCompiler compiler, Counters totals) {
+    public ScanServices forTask() {
+        return new ScanServices(formats, deletes.forTask(), compiler, totals);
+    }
+}

@@ -281,7 +281,8 @@ final class TestWrittenFiles {
                         "CREATE TABLE rolled WITH (target_max_file_size = '40kB', object_store_layout_enabled = true, data_location = 'local:///elsewhere') AS "
                                 + query);
         assertThat(lake.files("rolled")).hasSizeGreaterThan(2).allSatisfy(task -> {
-            assertThat(task.file().location()).matches("local:///elsewhere/([01]{4}/){3}[01]{8}/[^/]+\\.parquet");
+            assertThat(task.file().location())
+                    .matches("local:///elsewhere/([01]{4}/){3}[01]{8}/test/rolled-[0-9a-f]+/[^/]+\\.parquet");
             assertThat(task.file().fileSizeInBytes()).isLessThan(500_000);
         });
         assertSameRows("rolled", query);

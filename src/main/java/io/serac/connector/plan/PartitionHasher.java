@@ -59,13 +59,20 @@ final class PartitionHasher {
         long hash = 0;
         for (Source source : sources) {
             Object value = read(source, page, position);
-            Object partition = value == null
-                    ? null
-                    : source.transform().apply(IcebergValues.fromNative(source.icebergType(), value));
+            Object partition = value == null ? null : partitionOf(source, value);
             // Numbers, strings, UUIDs and byte buffers all hash by content
             hash = hash * MULTIPLIER + Objects.hashCode(partition);
         }
         return hash;
+    }
+
+    /** A value that the Iceberg type cannot hold is in no file, and the writer that it reaches refuses it by name. */
+    private static @Nullable Object partitionOf(Source source, Object value) {
+        try {
+            return source.transform().apply(IcebergValues.fromNative(source.icebergType(), value));
+        } catch (ArithmeticException _) {
+            return null;
+        }
     }
 
     private static @Nullable Object read(Source source, Page page, int row) {

@@ -1,5 +1,6 @@
 package io.serac.connector.scan;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.google.inject.Inject;
 import io.serac.connector.aggregate.AggregatePageSources;
 import io.serac.connector.aggregate.TaskSubquery;
@@ -50,13 +51,16 @@ public final class TaskPageSources implements ConnectorPageSourceProvider {
     private final AggregatePageSources aggregates;
     private final RuntimeFilter runtimeFilter = new RuntimeFilter();
 
+    @GuardedBy("this")
     private @Nullable TopNThreshold threshold;
+
+    @GuardedBy("this")
     private @Nullable TaskSubquery subquery;
 
     @Inject
     public TaskPageSources(
             ScanServices services, StorageFactory storage, NodeResources resources, AggregatePageSources aggregates) {
-        this.services = services;
+        this.services = services.forTask();
         this.storage = storage;
         this.resources = resources;
         this.aggregates = aggregates;
@@ -94,6 +98,11 @@ public final class TaskPageSources implements ConnectorPageSourceProvider {
                     dynamicFilter,
                     scanner.followedBy(context(session, table, spec, files)));
         });
+    }
+
+    @Override
+    public long getMemoryUsage() {
+        return services.deletes().retainedBytes();
     }
 
     private static ScanContext context(

@@ -2,6 +2,8 @@ package io.serac.connector.write;
 
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
+import io.serac.catalog.SeracCatalog;
+import io.serac.catalog.rest.RestCatalog;
 import io.serac.connector.handle.SeracColumnHandle;
 import io.serac.connector.handle.SeracTableHandle;
 import io.serac.write.commit.Committer;
@@ -24,9 +26,11 @@ import org.apache.iceberg.UpdateProperties;
 public final class TableAlterations {
     private final Committer committer;
     private final TableSettings settings;
+    private final boolean specsAreEditable;
 
     @Inject
-    TableAlterations(Committer committer, TableSettings settings) {
+    TableAlterations(Committer committer, TableSettings settings, SeracCatalog catalog) {
+        this.specsAreEditable = !(catalog instanceof RestCatalog);
         this.committer = committer;
         this.settings = settings;
     }
@@ -112,8 +116,8 @@ public final class TableAlterations {
         alter(
                 session,
                 table,
-                transaction ->
-                        SchemaChange.apply(transaction, session.getTimeZoneKey().getZoneId(), change));
+                transaction -> SchemaChange.apply(
+                        transaction, session.getTimeZoneKey().getZoneId(), specsAreEditable, change));
     }
 
     private void alter(ConnectorSession session, ConnectorTableHandle table, Consumer<Transaction> change) {

@@ -3,6 +3,7 @@ package io.serac.write.ddl;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 import static java.util.Locale.ENGLISH;
 
+import com.google.common.primitives.Ints;
 import io.serac.type.FieldNames;
 import io.serac.type.TypeMapping;
 import io.trino.spi.TrinoException;
@@ -23,7 +24,7 @@ record ColumnTerm(String column, int sourceId, Transform<?, ?> transform) {
     private static final String NAME = "(" + PLAIN_NAME + "(?:\\." + PLAIN_NAME + ")*+|\"(?:[^\"]++|\"\")++\")";
     private static final Pattern IDENTITY = Pattern.compile(NAME);
     private static final Pattern CALL = Pattern.compile(
-            "(?i)(year|month|day|hour|void|bucket|truncate)\\s*\\(\\s*" + NAME + "\\s*(?:,\\s*(\\d{1,9})\\s*)?\\)");
+            "(?i)(year|month|day|hour|void|bucket|truncate)\\s*\\(\\s*" + NAME + "\\s*(?:,\\s*(\\d+)\\s*)?\\)");
     private static final Pattern PARAMETERIZED = Pattern.compile("(\\w+)\\[(\\d+)]");
 
     static ColumnTerm parse(Schema schema, String text, String property) {
@@ -41,7 +42,7 @@ record ColumnTerm(String column, int sourceId, Transform<?, ?> transform) {
             throw invalid(
                     property,
                     text,
-                    "expected a column, year(c), month(c), day(c), hour(c), bucket(c, n), truncate(c, n) or void(c)");
+                    "expected a column, year(c), month(c), day(c), hour(c), bucket(c, n), truncate(c, n) or void(c), with n from 1 to 2147483647");
         }
         name = name.startsWith("\"") ? name.substring(1, name.length() - 1).replace("\"\"", "\"") : name;
         NestedField field = FieldNames.find(schema, name);
@@ -63,9 +64,11 @@ record ColumnTerm(String column, int sourceId, Transform<?, ?> transform) {
     }
 
     private static boolean hasRightArgument(String function, @Nullable String argument) {
-        return function.equals("bucket") || function.equals("truncate")
-                ? argument != null && Integer.parseInt(argument) > 0
-                : argument == null;
+        if (!function.equals("bucket") && !function.equals("truncate")) {
+            return argument == null;
+        }
+        Integer number = argument == null ? null : Ints.tryParse(argument);
+        return number != null && number > 0;
     }
 
     static TrinoException invalid(String property, String text, String reason) {

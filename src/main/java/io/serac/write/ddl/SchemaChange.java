@@ -13,8 +13,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.UpdateSchema;
@@ -33,23 +38,46 @@ public final class SchemaChange {
     private final ColumnTypes types;
     private final ZoneId zone;
 
-    private SchemaChange(Transaction transaction, ZoneId zone) {
-        this.table = transaction.table();
+    private SchemaChange(Table table, ZoneId zone) {
+        this.table = table;
         this.schema = table.schema();
-        this.update = transaction.updateSchema();
+        this.update = table.updateSchema();
         this.formatVersion = TableUtil.formatVersion(table);
         this.types = new ColumnTypes(formatVersion);
         this.zone = zone;
     }
 
-    public static void apply(Transaction transaction, ZoneId zone, Consumer<SchemaChange> change) {
-        SchemaChange pending = new SchemaChange(transaction, zone);
+    /** @param specsAreEditable whether the catalog stores metadata as it is given; a REST catalog only adds specs */
+    public static void apply(
+            Transaction transaction, ZoneId zone, boolean specsAreEditable, Consumer<SchemaChange> change) {
         try {
+            TableOperations operations = ((HasTableOperations) transaction.table()).operations();
+            SchemaChange trial = new SchemaChange(
+                    new BaseTable(operations, transaction.table().name()), zone);
+            change.accept(trial);
+            freePartitionNames(operations, trial.update.apply(), specsAreEditable);
+
+            SchemaChange pending = new SchemaChange(transaction.table(), zone);
             change.accept(pending);
             pending.update.commit();
         } catch (IllegalArgumentException | ValidationException e) {
             throw new TrinoException(NOT_SUPPORTED, e.getMessage(), e);
         }
+    }
+
+    private static void freePartitionNames(TableOperations staged, Schema schema, boolean specsAreEditable) {
+        TableMetadata metadata = staged.current();
+        List<PartitionField> conflicts = PartitionFieldNames.conflicts(metadata, schema);
+        if (conflicts.isEmpty()) {
+            return;
+        }
+        if (!specsAreEditable) {
+            throw new TrinoException(
+                    NOT_SUPPORTED,
+                    "A column cannot be named '%s': a partition field of the table has that name, and a REST catalog cannot rename it in the specs that files were written with"
+                            .formatted(conflicts.getFirst().name()));
+        }
+        staged.commit(metadata, PartitionFieldNames.rename(metadata, schema, conflicts));
     }
 
     /** Finds a field by the names that lead to it, in any case. An array's is {@code element}, a map's are {@code key} and {@code value}. */

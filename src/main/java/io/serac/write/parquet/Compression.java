@@ -8,6 +8,8 @@ import org.apache.parquet.format.CompressionCodec;
 public enum Compression {
     NONE("uncompressed", CompressionCodec.UNCOMPRESSED),
     SNAPPY("snappy", CompressionCodec.SNAPPY),
+    /** Written and recorded as Snappy: Parquet has two LZ4 codecs, and neither is read by all engines. */
+    LZ4("snappy", CompressionCodec.SNAPPY),
     ZSTD("zstd", CompressionCodec.ZSTD),
     GZIP("gzip", CompressionCodec.GZIP);
 

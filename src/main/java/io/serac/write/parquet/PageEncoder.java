@@ -29,7 +29,7 @@ final class PageEncoder {
         this.compression = compression;
         this.compressor = switch (compression) {
             case ZSTD -> ZstdCompressor.create();
-            case SNAPPY -> SnappyCompressor.create();
+            case SNAPPY, LZ4 -> SnappyCompressor.create();
             case NONE, GZIP -> null;
         };
     }

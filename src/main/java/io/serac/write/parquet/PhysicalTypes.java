@@ -9,6 +9,8 @@ import org.apache.iceberg.types.Types;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;
+import org.apache.parquet.format.GeographyType;
+import org.apache.parquet.format.GeometryType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.MicroSeconds;
 import org.apache.parquet.format.NanoSeconds;
@@ -55,7 +57,16 @@ final class PhysicalTypes {
                         .setLogicalType(LogicalType.STRING(new StringType()));
             case UUID -> fixed(element, 16).setLogicalType(LogicalType.UUID(new UUIDType()));
             case FIXED -> fixed(element, ((Types.FixedType) type).length());
-            case BINARY, GEOMETRY, GEOGRAPHY -> element.setType(Type.BYTE_ARRAY);
+            case BINARY -> element.setType(Type.BYTE_ARRAY);
+            // In both formats, an absent reference system is OGC:CRS84, and absent edges are spherical.
+            case GEOMETRY ->
+                element.setType(Type.BYTE_ARRAY)
+                        .setLogicalType(
+                                LogicalType.GEOMETRY(new GeometryType().setCrs(((Types.GeometryType) type).crs())));
+            case GEOGRAPHY ->
+                element.setType(Type.BYTE_ARRAY)
+                        .setLogicalType(
+                                LogicalType.GEOGRAPHY(new GeographyType().setCrs(((Types.GeographyType) type).crs())));
             case DECIMAL -> decimal((Types.DecimalType) type, element);
             default ->
                 throw new TrinoException(

@@ -1,6 +1,7 @@
 package io.serac.write.sink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import com.google.common.hash.Hashing;
@@ -26,6 +27,7 @@ public final class DataLocations {
 
     private final String folder;
     private final boolean hashed;
+    private final String tableFolders;
     private final boolean partitionFolders;
     private final String queryId;
 
@@ -33,6 +35,8 @@ public final class DataLocations {
         this.folder = LocationUtil.stripTrailingSlash(properties.getOrDefault(
                 TableProperties.WRITE_DATA_LOCATION, LocationUtil.stripTrailingSlash(tableLocation) + "/data"));
         this.hashed = PropertyUtil.propertyAsBoolean(properties, TableProperties.OBJECT_STORE_ENABLED, false);
+        this.tableFolders =
+                folder.startsWith(LocationUtil.stripTrailingSlash(tableLocation)) ? "" : lastTwoFolders(tableLocation);
         this.partitionFolders = !hashed
                 || PropertyUtil.propertyAsBoolean(
                         properties, TableProperties.WRITE_OBJECT_STORE_PARTITIONED_PATHS, true);
@@ -52,7 +56,7 @@ public final class DataLocations {
 
     private String newFile(String partitionPath, FileFormat format) {
         String name = format.addExtension(queryId + "-" + UUID.randomUUID());
-        return folder + "/" + (hashed ? entropy(name) : "") + partitionPath + name;
+        return folder + "/" + (hashed ? entropy(name) + tableFolders : "") + partitionPath + name;
     }
 
     /** Deletes whatever the query wrote. It lists the table's files, so it suits a table that was never created. */
@@ -80,6 +84,19 @@ public final class DataLocations {
                     .append('/');
         }
         return path.toString();
+    }
+
+    /** In a data folder outside the table, Iceberg puts these after the hash. Catalogs' storage policies rely on that. */
+    private static String lastTwoFolders(String tableLocation) {
+        List<String> names = Splitter.on('/')
+                .omitEmptyStrings()
+                .splitToStream(Location.of(tableLocation).path())
+                .filter(name -> !name.equals(".") && !name.equals(".."))
+                .toList();
+        return names.stream()
+                .skip(Math.max(0, names.size() - 2))
+                .map(name -> name + "/")
+                .collect(joining());
     }
 
     /** Twenty bits as folders, which spread requests over an object store's shards. */

@@ -81,7 +81,11 @@ public final class DataSink implements ConnectorPageSink {
         Map<String, String> properties = new HashMap<>(target.properties());
         // A null in these columns stands for an inherited value, which their metrics would not cover.
         for (NestedField lineage : List.of(MetadataColumns.ROW_ID, MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER)) {
-            properties.put(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + lineage.name(), "none");
+            if (target.rowLineage()) {
+                properties.put(
+                        TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + schema.findColumnName(lineage.fieldId()),
+                        "none");
+            }
         }
         return MetricsConfig.from(properties, schema, order);
     }

@@ -1,6 +1,7 @@
 package io.serac.write.sink;
 
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static io.trino.spi.StandardErrorCode.NUMERIC_VALUE_OUT_OF_RANGE;
 
 import io.serac.format.Fields;
 import io.serac.type.IcebergValues;
@@ -12,6 +13,7 @@ import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.block.RowBlock;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeUtils;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +21,7 @@ import java.util.function.Function;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.transforms.Transform;
 import org.apache.iceberg.types.Type.TypeID;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +30,9 @@ final class TransformedColumn {
     private static final long MICROS_PER_HOUR = 3_600_000_000L;
     private static final int EPOCH_YEAR = 1970;
 
+    private static final String TRUNCATE = "truncate[";
+
+    private final String name;
     private final List<Integer> path;
     private final org.apache.iceberg.types.Type source;
     private final org.apache.iceberg.types.Type result;
@@ -35,6 +41,9 @@ final class TransformedColumn {
     private final @Nullable Function<Object, Object> function;
 
     TransformedColumn(Schema schema, int sourceId, Transform<?, ?> transform) {
+        this.name = transform.isIdentity()
+                ? schema.findColumnName(sourceId)
+                : transform + " of " + schema.findColumnName(sourceId);
         this.path = positions(schema, sourceId);
         this.source = schema.findType(sourceId);
         this.result = transform.getResultType(source);
@@ -52,8 +61,19 @@ final class TransformedColumn {
                     return (date.getYear() - EPOCH_YEAR) * 12 + date.getMonthValue() - 1;
                 };
             case "year" -> value -> LocalDate.ofEpochDay(days(value)).getYear() - EPOCH_YEAR;
+            case String text when text.startsWith(TRUNCATE) -> truncation(transform, source);
             default -> bind(transform, source);
         };
+    }
+
+    /** The library's arithmetic on ints overflows for widths above 2^30. The lowest values wrap around, as they do there. */
+    private static Function<Object, Object> truncation(Transform<?, ?> transform, org.apache.iceberg.types.Type type) {
+        if (type.typeId() != TypeID.INTEGER) {
+            return bind(transform, type);
+        }
+        String text = transform.toString();
+        int width = Integer.parseInt(text.substring(TRUNCATE.length(), text.length() - 1));
+        return value -> (int) value - Math.floorMod((int) value, width);
     }
 
     @SuppressWarnings("unchecked") // a transform takes the internal values of the type that it is bound to
@@ -92,10 +112,18 @@ final class TransformedColumn {
         if (function == null) {
             return block;
         }
+        try {
+            return transform(block, function);
+        } catch (ArithmeticException e) {
+            throw outOfRange(e);
+        }
+    }
+
+    private Block transform(Block block, Function<Object, Object> transform) {
         BlockBuilder results = type.createBlockBuilder(null, block.getPositionCount());
         for (int position = 0; position < block.getPositionCount(); position++) {
             Object value = TypeUtils.readNativeValue(sourceType, block, position);
-            Object transformed = value == null ? null : function.apply(IcebergValues.fromNative(source, value));
+            Object transformed = value == null ? null : transform.apply(IcebergValues.fromNative(source, value));
             if (transformed instanceof Integer number) {
                 type.writeLong(results, number);
             } else {
@@ -110,6 +138,23 @@ final class TransformedColumn {
     @Nullable
     Object valueAt(Block computed, int position) {
         Object value = TypeUtils.readNativeValue(type, computed, position);
-        return value == null ? null : IcebergValues.fromNative(result, value);
+        try {
+            Object stored = value == null ? null : IcebergValues.fromNative(result, value);
+            if (result instanceof Types.DecimalType decimal
+                    && stored instanceof BigDecimal number
+                    && number.precision() > decimal.precision()) {
+                throw new ArithmeticException("Too many digits: " + number);
+            }
+            return stored;
+        } catch (ArithmeticException e) {
+            throw outOfRange(e);
+        }
+    }
+
+    private TrinoException outOfRange(ArithmeticException cause) {
+        return new TrinoException(
+                NUMERIC_VALUE_OUT_OF_RANGE,
+                "Cannot partition or sort by %s: a value is outside the range of Iceberg's %s".formatted(name, result),
+                cause);
     }
 }

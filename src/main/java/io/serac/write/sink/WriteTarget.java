@@ -4,8 +4,10 @@ import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
 import com.google.common.collect.Maps;
 import io.serac.storage.StorageAccess;
+import io.serac.type.TypeMapping;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.SchemaTableName;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,11 +17,13 @@ import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
+import org.apache.iceberg.SortField;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.SortOrderParser;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.transforms.UnknownTransform;
+import org.apache.iceberg.types.Types.NestedField;
 
 /**
  * All that a worker needs to write a table's files. It is serializable as JSON and holds no secret.
@@ -63,8 +67,7 @@ public record WriteTarget(
             }
         }
         boolean sorted = options.sorted()
-                && table.sortOrder().fields().stream()
-                        .noneMatch(field -> field.transform() instanceof UnknownTransform);
+                && table.sortOrder().fields().stream().allMatch(field -> canSortBy(table.schema(), field));
         return new WriteTarget(
                 name,
                 SchemaParser.toJson(table.schema()),
@@ -77,6 +80,13 @@ public record WriteTarget(
                 options.forTable(table.properties(), table.schema()),
                 false,
                 Set.of());
+    }
+
+    /** Other engines record orders by fields inside lists and maps, which have no one value for a row. */
+    private static boolean canSortBy(Schema schema, SortField field) {
+        return !(field.transform() instanceof UnknownTransform)
+                && schema.accessorForField(field.sourceId()) != null
+                && TypeMapping.flat(schema.findType(field.sourceId())).isPresent();
     }
 
     public WriteTarget withRowLineage() {
@@ -92,7 +102,19 @@ public record WriteTarget(
     /** The columns of the pages and of the files. */
     public Schema fileSchema() {
         Schema schema = SchemaParser.fromJson(schemaJson);
-        return rowLineage ? MetadataColumns.schemaWithRowLineage(schema) : schema;
+        if (!rowLineage) {
+            return schema;
+        }
+        List<NestedField> columns = new ArrayList<>(schema.columns());
+        for (NestedField lineage : List.of(MetadataColumns.ROW_ID, MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER)) {
+            // Readers find these by their ids, so the name can give way to a column of the table.
+            String name = lineage.name();
+            while (schema.asStruct().caseInsensitiveField(name) != null) {
+                name += "_";
+            }
+            columns.add(NestedField.from(lineage).withName(name).build());
+        }
+        return new Schema(columns);
     }
 
     public DataLocations locations(String queryId) {
