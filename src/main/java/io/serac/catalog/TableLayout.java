@@ -79,11 +79,15 @@ public final class TableLayout {
                 : Optional.empty();
     }
 
-    /** Whether the metadata file was read from another folder than the one that the table's commits go to. */
+    /** Whether the metadata file was read from outside the folders that the table's commits go to. */
     static boolean isCopy(TableMetadata table, StorageFactory storage) {
-        return table.metadataFileLocation() != null
-                && !storage.isSameFolder(
-                        Locations.parent(table.metadataFileLocation()), TableMetadataFiles.folder(table));
+        if (table.metadataFileLocation() == null) {
+            return false;
+        }
+        String folder = Locations.parent(table.metadataFileLocation());
+        // Not every catalog obeys write.metadata.path, and old writers doubled a location's last slash
+        return !storage.isSameFolder(folder, TableMetadataFiles.folder(table))
+                && !storage.isSameFolder(Locations.parent(folder), table.location());
     }
 
     /** How to read a copy where it lies. Empty if its metadata file was copied without its manifests. */

@@ -6,4 +6,8 @@ package io.serac.plan;
  */
 public record PlanOptions(boolean pruning, boolean trustStatistics) {
     public static final PlanOptions DEFAULT = new PlanOptions(true, true);
+
+    public PlanOptions withoutStatistics() {
+        return new PlanOptions(pruning, false);
+    }
 }

@@ -6,6 +6,7 @@ import static io.trino.testing.TestingNames.randomNameSuffix;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.airlift.slice.Slices;
@@ -39,10 +40,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.LongStream;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.SnapshotRef;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(Lake.Shared.class)
@@ -112,6 +116,49 @@ final class TestFailedWrites {
                     .hasMessageStartingWith("Failed to change rows of test." + name);
             assertThat(lake.filesOnDisk(name)).isEqualTo(before);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"delete merge, false", "delete update, false", "update merge, true"})
+    void testStrictestIsolationThatMayApply(String relaxed, boolean commits) {
+        String name = "isolated_" + randomNameSuffix();
+        lake.run("CREATE TABLE %s AS SELECT sequential_number id FROM TABLE(sequence(0, 3))".formatted(name));
+        for (String operation : Splitter.on(' ').split(relaxed)) {
+            lake.run(
+                    "ALTER TABLE %s SET PROPERTIES extra_properties = MAP(ARRAY['write.%s.isolation-level'], ARRAY['snapshot'])"
+                            .formatted(name, operation));
+        }
+        String file = Iterables.getOnlyElement(lake.files(name)).file().location();
+        LoadedTable read = lake.load(name);
+        lake.run("INSERT INTO %s VALUES 100".formatted(name));
+        if (!commits) {
+            assertThatThrownBy(() -> update(read, file, 0)).hasMessageContaining("conflicting files");
+        } else {
+            update(read, file, 0);
+        }
+        assertThat(lake.value("SELECT count(*) FROM %s WHERE id = 100".formatted(name)))
+                .isEqualTo(commits ? 2L : 1L);
+    }
+
+    @Test
+    void testRewriteThatLostToADeleteLeavesNoManifest() {
+        lake.run("CREATE TABLE outrun WITH (partitioning = ARRAY['p']) AS SELECT * FROM (VALUES 0, 1) t(p)");
+        LoadedTable read = lake.load("outrun");
+        List<FileScanTask> files = lake.files("outrun");
+        lake.run("DELETE FROM outrun WHERE p = 0");
+        Set<Path> before = lake.filesOnDisk("outrun");
+        assertThatThrownBy(() -> lake.services()
+                        .committer()
+                        .commit(Lake.SESSION, read, SnapshotRef.MAIN_BRANCH, "optimize", List.of(), commit -> {
+                            RewriteFiles rewrite = commit.transaction()
+                                    .newRewrite()
+                                    .validateFromSnapshot(
+                                            read.metadata().currentSnapshot().snapshotId());
+                            files.forEach(task -> rewrite.deleteFile(task.file()));
+                            commit.stage(rewrite);
+                        }))
+                .hasMessageContaining("Missing required files");
+        assertThat(lake.filesOnDisk("outrun")).isEqualTo(before);
     }
 
     private void update(String name, String file, long id, Faults faults) {

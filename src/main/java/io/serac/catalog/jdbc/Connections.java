@@ -3,6 +3,7 @@ package io.serac.catalog.jdbc;
 import static io.serac.error.SeracErrorCode.ICEBERG_CATALOG_ERROR;
 import static io.trino.spi.StandardErrorCode.CONFIGURATION_INVALID;
 
+import com.google.common.annotations.VisibleForTesting;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import io.airlift.log.Logger;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
@@ -36,18 +38,25 @@ final class Connections implements AutoCloseable {
 
     private final JdbcSettings settings;
     private final Driver driver;
+    private final Optional<SqliteGuard> guard;
     private final Semaphore permits = new Semaphore(MAX_CONNECTIONS);
     private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
     private volatile boolean closed;
 
     Connections(JdbcSettings settings) {
+        this(settings, loadDriver(settings));
+    }
+
+    @VisibleForTesting
+    Connections(JdbcSettings settings, Driver driver) {
         this.settings = settings;
-        this.driver = loadDriver(settings);
+        this.driver = driver;
+        this.guard = SqliteGuard.isNeeded(settings, driver) ? Optional.of(new SqliteGuard()) : Optional.empty();
     }
 
     /** Each row as its columns' text, with the empty string for NULL. */
     List<List<String>> query(String sql, String... parameters) {
-        Work<List<List<String>>> read = connection -> {
+        SqlCall<List<List<String>>> read = connection -> {
             try (PreparedStatement statement = prepare(connection, sql, Arrays.asList(parameters));
                     ResultSet result = statement.executeQuery()) {
                 int width = result.getMetaData().getColumnCount();
@@ -103,19 +112,25 @@ final class Connections implements AutoCloseable {
         }
     }
 
-    private <T> T run(boolean validate, Work<T> work) throws SQLException {
+    private <T> T run(boolean validate, SqlCall<T> call) throws SQLException {
         acquire();
         try {
             Connection connection = take(validate);
             try {
-                T result = work.run(connection);
+                guard.ifPresent(sqlite -> sqlite.check(connection, validate));
+                T result = call.run(connection);
                 idle.push(connection);
                 if (closed) {
                     close();
                 }
                 return result;
             } catch (SQLException | RuntimeException e) {
-                discard(connection);
+                // A file does not disconnect, and SQLite would keep it open for a while unknown to the guard
+                if (guard.isPresent()) {
+                    idle.push(connection);
+                } else {
+                    discard(connection);
+                }
                 throw e;
             }
         } finally {
@@ -147,11 +162,12 @@ final class Connections implements AutoCloseable {
                 // SQLite has one writer at a time, and by default the others give up after 3 seconds
                 properties.setProperty("busy_timeout", Long.toString(TimeUnit.SECONDS.toMillis(TIMEOUT_SECONDS)));
             }
-            Connection connection = driver.connect(settings.url(), properties);
-            if (connection == null) {
+            if (!driver.acceptsURL(settings.url())) {
                 throw new SQLException(driver.getClass().getName() + " does not accept the URL");
             }
-            return connection;
+            return guard.isPresent()
+                    ? SqliteGuard.connect(driver, settings.url(), properties)
+                    : driver.connect(settings.url(), properties);
         } catch (SQLException e) {
             throw new TrinoException(
                     ICEBERG_CATALOG_ERROR,
@@ -188,9 +204,13 @@ final class Connections implements AutoCloseable {
         return statement;
     }
 
-    private static void discard(Connection connection) {
+    private void discard(Connection connection) {
         try {
-            connection.close();
+            if (guard.isPresent()) {
+                SqliteGuard.close(connection);
+            } else {
+                connection.close();
+            }
         } catch (SQLException e) {
             log.debug(e, "Cannot close a connection");
         }
@@ -209,7 +229,7 @@ final class Connections implements AutoCloseable {
         }
     }
 
-    private interface Work<T> {
+    private interface SqlCall<T> {
         T run(Connection connection) throws SQLException;
     }
 }

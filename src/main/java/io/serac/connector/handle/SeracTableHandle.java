@@ -8,6 +8,7 @@ import com.google.common.collect.ImmutableSet;
 import io.serac.catalog.LoadedTable;
 import io.serac.expression.Expression;
 import io.serac.manifest.TableSnapshot;
+import io.serac.plan.PlanOptions;
 import io.serac.plan.ScanSpec;
 import io.serac.plan.TableShape;
 import io.serac.type.HiddenColumn;
@@ -34,12 +35,14 @@ public final class SeracTableHandle implements ConnectorTableHandle {
      *
      * @param columns the columns that the query reads, once the engine has said
      * @param filteredFieldIds the columns that the query filters on, here or in the engine
+     * @param trustsStatistics false once a manifest is known to misstate a file
      */
     private record Planning(
             LoadedTable table,
             TableSnapshot snapshot,
             Optional<Set<SeracColumnHandle>> columns,
-            Set<Integer> filteredFieldIds) {}
+            Set<Integer> filteredFieldIds,
+            boolean trustsStatistics) {}
 
     @JsonCreator
     public SeracTableHandle(
@@ -69,7 +72,7 @@ public final class SeracTableHandle implements ConnectorTableHandle {
                 version,
                 ScanSpec.ALL_ROWS,
                 Optional.empty(),
-                new Planning(table, snapshot, Optional.empty(), Set.of()));
+                new Planning(table, snapshot, Optional.empty(), Set.of(), true));
     }
 
     /** The engine's handle as ours. For a {@link DamagedTableHandle}, throws what is wrong with the table. */
@@ -137,12 +140,35 @@ public final class SeracTableHandle implements ConnectorTableHandle {
                 version,
                 spec,
                 subquery,
-                new Planning(table(), snapshot(), Optional.of(ImmutableSet.copyOf(columns)), filteredFieldIds()));
+                new Planning(
+                        table(),
+                        snapshot(),
+                        Optional.of(ImmutableSet.copyOf(columns)),
+                        filteredFieldIds(),
+                        planning().trustsStatistics()));
     }
 
     public SeracTableHandle withFilteredFieldIds(Set<Integer> fieldIds) {
         return new SeracTableHandle(
-                version, spec, subquery, new Planning(table(), snapshot(), columns(), ImmutableSet.copyOf(fieldIds)));
+                version,
+                spec,
+                subquery,
+                new Planning(
+                        table(),
+                        snapshot(),
+                        columns(),
+                        ImmutableSet.copyOf(fieldIds),
+                        planning().trustsStatistics()));
+    }
+
+    public SeracTableHandle withoutStatistics() {
+        return new SeracTableHandle(
+                version, spec, subquery, new Planning(table(), snapshot(), columns(), filteredFieldIds(), false));
+    }
+
+    /** The session's options, as they apply to this scan. On the coordinator only. */
+    public PlanOptions planOptions(PlanOptions ofSession) {
+        return planning().trustsStatistics() ? ofSession : ofSession.withoutStatistics();
     }
 
     /** The expression as text, with its columns' names. */

@@ -55,7 +55,7 @@ public final class ScanSplits {
                 table.snapshot(),
                 table.spec(),
                 new EngineFilterPruner(evaluator, session, table, engineFilter),
-                SessionSettings.planOptions(session),
+                table.planOptions(SessionSettings.planOptions(session)),
                 sizing,
                 counters);
         return new ScanSplitSource(table, session, plan, threads.splitSources(), counters);

@@ -129,6 +129,9 @@ public final class TableWrites {
         if (formatVersion < 2) {
             throw new TrinoException(NOT_SUPPORTED, "Iceberg table updates require at least format version 2");
         }
+        if (!services.rowChanges().mayTrustStatistics(scan(session, table))) {
+            table = table.withoutStatistics();
+        }
         WriteTarget target = beginChange(session, table);
         return new MergeHandle(table, formatVersion >= 3 ? target.withRowLineage() : target);
     }
@@ -215,7 +218,7 @@ public final class TableWrites {
                 table.snapshot(),
                 branch(table),
                 table.spec().filter(),
-                SessionSettings.planOptions(session));
+                table.planOptions(SessionSettings.planOptions(session)));
     }
 
     private static String branch(SeracTableHandle table) {

@@ -7,11 +7,14 @@ import com.google.inject.Scopes;
 import com.google.inject.Singleton;
 import com.google.inject.multibindings.Multibinder;
 import io.airlift.configuration.ConfigBinder;
+import io.serac.cache.NodeCache;
 import io.serac.connector.session.SessionSettings;
 import io.serac.delete.DeleteLoader;
+import io.serac.format.parquet.page.ParquetFiles;
 import io.serac.manifest.ManifestCache;
 import io.serac.plan.FilePlanner;
 import io.serac.write.commit.Committer;
+import io.serac.write.commit.FooterCheck;
 import io.serac.write.commit.RowChanges;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
 import io.trino.spi.connector.ConnectorPageSinkProvider;
@@ -45,7 +48,7 @@ public final class WriteModule implements Module {
 
     @Provides
     @Singleton
-    static RowChanges rowChanges(Committer committer, FilePlanner planner, DeleteLoader deleteLoader) {
-        return new RowChanges(committer, planner, deleteLoader);
+    static RowChanges rowChanges(Committer committer, FilePlanner planner, DeleteLoader deleteLoader, NodeCache cache) {
+        return new RowChanges(committer, planner, deleteLoader, new FooterCheck(planner, new ParquetFiles(cache)));
     }
 }

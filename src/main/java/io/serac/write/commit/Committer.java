@@ -61,7 +61,35 @@ public final class Committer {
             String action,
             List<String> newFiles,
             Consumer<Commit> changes) {
-        commit(session, table, branch, action, newFiles, changes, metadata -> {
+        TableOperations operations = new RestoredPartitionSources(table.table().operations());
+        commit(
+                session,
+                table,
+                operations,
+                branch,
+                action,
+                newFiles,
+                changes,
+                branchCheck(session, table, branch, newFiles));
+    }
+
+    /** Removes snapshots and schemas, which needs the main branch to be whole. */
+    public void expire(ConnectorSession session, LoadedTable table, Consumer<Commit> changes) {
+        String branch = SnapshotRef.MAIN_BRANCH;
+        commit(
+                session,
+                table,
+                table.table().operations(),
+                branch,
+                "expire the snapshots of",
+                List.of(),
+                changes,
+                branchCheck(session, table, branch, List.of()));
+    }
+
+    private Consumer<TableMetadata> branchCheck(
+            ConnectorSession session, LoadedTable table, String branch, List<String> newFiles) {
+        return metadata -> {
             if (!newFiles.isEmpty()) {
                 checkTypes(table.metadata().schema(), metadata.schema());
             }
@@ -78,23 +106,31 @@ public final class Committer {
                                 Optional.of(metadata.snapshot(reference.snapshotId())),
                                 table.storage()));
             }
-        });
+        };
     }
 
     /** Makes a change that adds no snapshot and so does not build on manifests: schema, properties, references. */
     public void alter(ConnectorSession session, LoadedTable table, String action, Consumer<Commit> changes) {
-        commit(session, table, SnapshotRef.MAIN_BRANCH, action, List.of(), changes, _ -> {});
+        commit(
+                session,
+                table,
+                table.table().operations(),
+                SnapshotRef.MAIN_BRANCH,
+                action,
+                List.of(),
+                changes,
+                _ -> {});
     }
 
     private void commit(
             ConnectorSession session,
             LoadedTable table,
+            TableOperations operations,
             String branch,
             String action,
             List<String> newFiles,
             Consumer<Commit> changes,
             Consumer<TableMetadata> check) {
-        TableOperations operations = table.table().operations();
         AttemptFiles files = attemptFiles(operations, table.storage(), newFiles);
         CommitAttempt attempt = new CommitAttempt(operations, files, metadata -> {
             String uuid = table.metadata().uuid();

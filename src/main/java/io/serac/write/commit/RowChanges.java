@@ -37,11 +37,13 @@ public final class RowChanges {
     private final Committer committer;
     private final FilePlanner planner;
     private final DeleteLoader deleteLoader;
+    private final FooterCheck footers;
 
-    public RowChanges(Committer committer, FilePlanner planner, DeleteLoader deleteLoader) {
+    public RowChanges(Committer committer, FilePlanner planner, DeleteLoader deleteLoader, FooterCheck footers) {
         this.committer = committer;
         this.planner = planner;
         this.deleteLoader = deleteLoader;
+        this.footers = footers;
     }
 
     /** Commits what the merge sinks did, unless a change since the scan conflicts with it. */
@@ -117,7 +119,12 @@ public final class RowChanges {
     /** Whether the filter holds for all rows or for none in each file, so that metadata alone can delete them. */
     public boolean matchesWholeFiles(ChangedScan scan) {
         return scan.filter().isEmpty()
-                || plan(scan).allMatch(file -> file.residual().isEmpty());
+                || (plan(scan).allMatch(file -> file.residual().isEmpty()) && footers.agrees(scan));
+    }
+
+    /** False if the scan must test its rows itself, since a manifest would vouch for some that do not match. */
+    public boolean mayTrustStatistics(ChangedScan scan) {
+        return footers.agrees(scan);
     }
 
     /**

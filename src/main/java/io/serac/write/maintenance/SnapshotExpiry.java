@@ -18,7 +18,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.ExpireSnapshots;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.util.PropertyUtil;
@@ -42,7 +41,7 @@ public final class SnapshotExpiry {
 
     public void run(ConnectorSession session, LoadedTable table, Policy policy) {
         DeletionRule.of(catalog, session, table).checkUnprotected();
-        committer.commit(session, table, SnapshotRef.MAIN_BRANCH, "expire the snapshots of", List.of(), commit -> {
+        committer.expire(session, table, commit -> {
             commit.head().ifPresent(head -> DistinctValues.inherit(commit, head));
             Map<String, String> properties = commit.table().properties();
             long maxAge = PropertyUtil.propertyAsLong(properties, TableProperties.MAX_SNAPSHOT_AGE_MS, 0);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.serac.tool.support.SharedSqlite;
+import io.trino.spi.TrinoException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -20,6 +21,8 @@ import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A second plugin of the same server opens Serac's database, with its own copy of SQLite. */
@@ -47,6 +50,29 @@ final class TestSharedSqlite {
             assertThat(read.get()).containsExactly(List.of("new"));
         }
         assertThat(data.resolve("catalog.db")).isNotEmptyFile();
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void testDefaultLocksAreRefusedWhileAnotherCopyHasTheFileOpen(@TempDir Path data) throws Exception {
+        String url = "jdbc:sqlite:" + data.resolve("catalog.db");
+        JdbcSettings settings = new JdbcSettings(
+                url, Optional.empty(), Optional.empty(), Optional.empty(), "lake", "/", false, Set.of());
+        URL jar = Class.forName(DRIVER).getProtectionDomain().getCodeSource().getLocation();
+        try (URLClassLoader plugin = new URLClassLoader(new URL[] {jar}, ClassLoader.getPlatformClassLoader());
+                Connections first = new Connections(settings, driver(plugin));
+                Connections second = new Connections(settings, driver(plugin))) {
+            first.update("CREATE TABLE pointers (location varchar)");
+            try (var _ = driver(getClass().getClassLoader()).connect(url, new Properties())) {
+                assertThatThrownBy(() -> first.update("INSERT INTO pointers VALUES ('lost')"))
+                        .isInstanceOf(TrinoException.class)
+                        .hasMessageContaining("jdbc:sqlite:file:%s/catalog.db?vfs=unix-dotfile", data.toRealPath());
+                assertThatThrownBy(() -> second.query("SELECT * FROM pointers"))
+                        .hasMessageContaining("Another connector");
+            }
+            second.update("INSERT INTO pointers VALUES ('kept')");
+            assertThat(first.query("SELECT * FROM pointers")).containsExactly(List.of("kept"));
+        }
     }
 
     private static Driver driver(ClassLoader plugin) throws ReflectiveOperationException {
