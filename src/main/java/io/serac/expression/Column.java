@@ -18,6 +18,11 @@ public record Column(int fieldId, Type type) implements Expression {
     }
 
     @Override
+    public Expression withArguments(List<Expression> replacements) {
+        return this;
+    }
+
+    @Override
     public String format(IntFunction<String> columnNames) {
         return columnNames.apply(fieldId);
     }

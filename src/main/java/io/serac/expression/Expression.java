@@ -8,7 +8,7 @@ import java.util.function.IntFunction;
 
 /**
  * An expression that Serac evaluates exactly as the engine would. Equal expressions mean the same in every session:
- * timestamps with a zone are in UTC here, and whatever would depend on another zone stays with the engine.
+ * a call holds the zone and the locale that it depends on.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
@@ -18,16 +18,15 @@ import java.util.function.IntFunction;
     @JsonSubTypes.Type(value = InSubquery.class, name = "inSubquery"),
     @JsonSubTypes.Type(value = Like.class, name = "like"),
     @JsonSubTypes.Type(value = Call.class, name = "call"),
-    @JsonSubTypes.Type(value = Calculation.class, name = "calculation"),
-    @JsonSubTypes.Type(value = Cast.class, name = "cast"),
-    @JsonSubTypes.Type(value = Truncate.class, name = "truncate"),
-    @JsonSubTypes.Type(value = Extract.class, name = "extract")
+    @JsonSubTypes.Type(value = FunctionCall.class, name = "function")
 })
-public sealed interface Expression
-        permits Column, Literal, InDomain, InSubquery, Like, Call, Calculation, Cast, Truncate, Extract {
+public sealed interface Expression permits Column, Literal, InDomain, InSubquery, Like, Call, FunctionCall {
     Type type();
 
     List<Expression> arguments();
+
+    /** The same operation on other arguments of the same types. */
+    Expression withArguments(List<Expression> replacements);
 
     /** The expression as SQL-like text, with columns called by the given names. */
     String format(IntFunction<String> columnNames);

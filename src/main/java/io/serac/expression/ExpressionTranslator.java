@@ -1,17 +1,16 @@
 package io.serac.expression;
 
 import static io.airlift.slice.Slices.utf8Slice;
-import static io.trino.spi.type.TimeZoneKey.UTC_KEY;
+import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Ascii;
-import com.google.common.base.Enums;
+import com.google.common.collect.Iterables;
 import io.airlift.slice.Slice;
+import io.airlift.slice.SliceUtf8;
 import io.serac.expression.Call.Operator;
-import io.serac.expression.value.Arithmetic;
-import io.serac.expression.value.Grain;
 import io.serac.expression.value.LikePattern;
 import io.serac.expression.value.NativeValues;
-import io.serac.expression.value.TimeField;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Constant;
 import io.trino.spi.expression.FieldDereference;
@@ -22,103 +21,152 @@ import io.trino.spi.type.Type;
 import io.trino.spi.type.VarcharType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The allow-list: translates the engine's expressions on which Serac equals it in meaning, and no others. */
+/** Translates the engine's expressions on which Serac equals it in meaning, and no others. */
 public final class ExpressionTranslator {
     /** Evaluation recurses, and compiled code has a size limit. */
     private static final int MAX_DEPTH = 64;
 
-    private static final Map<String, TimeField> FIELD_ALIASES = Map.of(
-            "day_of_month", TimeField.DAY,
-            "dow", TimeField.DAY_OF_WEEK,
-            "doy", TimeField.DAY_OF_YEAR,
-            "week_of_year", TimeField.WEEK,
-            "yow", TimeField.YEAR_OF_WEEK);
-
     private final Function<ConnectorExpression, Optional<Expression>> references;
-    private final TimeZoneKey sessionZone;
+    private final ConnectorSession session;
+    private @Nullable ConnectorExpression unsupported;
 
     private ExpressionTranslator(
-            Function<ConnectorExpression, Optional<Expression>> references, TimeZoneKey sessionZone) {
+            Function<ConnectorExpression, Optional<Expression>> references, ConnectorSession session) {
         this.references = references;
-        this.sessionZone = sessionZone;
+        this.session = session;
     }
 
     /** Translates an expression whose variables and struct members the function resolves. */
     public static Optional<Expression> translate(
             ConnectorExpression expression,
             Function<ConnectorExpression, Optional<Expression>> references,
-            TimeZoneKey sessionZone) {
-        return new ExpressionTranslator(references, sessionZone).visit(expression, 0);
+            ConnectorSession session) {
+        return Optional.ofNullable(new ExpressionTranslator(references, session).visit(expression, 0));
     }
 
-    private Optional<Expression> visit(ConnectorExpression expression, int depth) {
-        Optional<Expression> result = switch (expression) {
-            case Variable _, FieldDereference _ -> references.apply(expression);
-            case Constant constant -> Optional.of(new Literal(constant));
+    /** The innermost part that keeps the expression from being translated; empty if there is none. */
+    public static Optional<ConnectorExpression> unsupportedPart(
+            ConnectorExpression expression,
+            Function<ConnectorExpression, Optional<Expression>> references,
+            ConnectorSession session) {
+        ExpressionTranslator translator = new ExpressionTranslator(references, session);
+        translator.visit(expression, 0);
+        return Optional.ofNullable(translator.unsupported);
+    }
+
+    private @Nullable Expression visit(ConnectorExpression expression, int depth) {
+        Expression result = switch (expression) {
+            case Variable _, FieldDereference _ -> references.apply(expression).orElse(null);
+            case Constant constant -> literal(constant);
             case io.trino.spi.expression.Call call when depth < MAX_DEPTH -> visitCall(call, depth + 1);
-            default -> Optional.empty();
+            default -> null;
         };
-        // A constant is only good as an argument, where its zone can be judged.
-        return result.filter(value -> value.type().equals(expression.getType()) && (depth > 0 || isValue(value)));
+        if (result != null
+                && (result instanceof Literal || result.type().equals(expression.getType()))
+                && (depth > 0 || isResult(result))) {
+            return result;
+        }
+        unsupported = unsupported == null ? expression : unsupported;
+        return null;
     }
 
-    private Optional<Expression> visitCall(io.trino.spi.expression.Call call, int depth) {
+    /** Only constants that are equal by value and survive JSON. The engine gives trim its characters as numbers. */
+    private static @Nullable Literal literal(Constant constant) {
+        if (constant.getValue() instanceof int[] codePoints) {
+            return Literal.of(VARCHAR, SliceUtf8.fromCodePoints(codePoints));
+        }
+        return constant.getValue() == null || NativeValues.isOrdered(constant.getType()) ? new Literal(constant) : null;
+    }
+
+    /** Intervals, and constants that a vector cannot hold whole, are only good as arguments. */
+    private static boolean isResult(Expression expression) {
+        Type type = expression.type();
+        return !NativeValues.isInterval(type)
+                && !(expression instanceof Literal
+                        && (!NativeValues.isOrdered(type) || type instanceof TimestampWithTimeZoneType));
+    }
+
+    private @Nullable Expression visitCall(io.trino.spi.expression.Call call, int depth) {
         if (call.getFunctionName().getCatalogSchema().isPresent()) {
-            return Optional.empty();
+            return null;
         }
         String name = call.getFunctionName().getName();
         List<ConnectorExpression> inputs = new ArrayList<>(call.getArguments());
         if (name.equals("$in")) {
             if (!(inputs.removeLast() instanceof io.trino.spi.expression.Call list)
                     || !list.getFunctionName().getName().equals("$array")) {
-                return Optional.empty();
+                return null;
             }
             inputs.addAll(list.getArguments());
         }
         List<Expression> arguments = new ArrayList<>();
         for (ConnectorExpression input : inputs) {
-            Optional<Expression> argument = visit(input, depth);
-            if (argument.isEmpty()) {
-                return Optional.empty();
+            Expression argument = visit(input, depth);
+            if (argument == null) {
+                return null;
             }
-            arguments.add(argument.get());
+            arguments.add(argument);
         }
-        return arguments.isEmpty() ? Optional.empty() : Optional.ofNullable(function(name, arguments, call.getType()));
+        if (arguments.isEmpty()
+                || (call.getType() instanceof TimestampWithTimeZoneType
+                        && zones(arguments).size() > 1)) {
+            return null;
+        }
+        return call(name, arguments, call.getType());
     }
 
-    private @Nullable Expression function(String name, List<Expression> arguments, Type type) {
+    private @Nullable Expression call(String name, List<Expression> arguments, Type type) {
         Expression first = arguments.getFirst();
         Expression last = arguments.getLast();
         return switch (name) {
             case "$and" -> Predicates.junction(Operator.AND, arguments);
             case "$or" -> Predicates.junction(Operator.OR, arguments);
             case "$not" -> Predicates.not(first);
-            case "$is_null" -> isValue(first) || first instanceof Column ? Predicates.isNull(first) : null;
+            case "$is_null" -> Predicates.isNull(first);
             case "$like" -> like(arguments);
             case "starts_with" -> like(first, text(last).map(prefix -> LikePattern.quote(prefix) + "%"));
-            case "$add" -> calculation(Arithmetic.ADD, first, last, type);
-            case "$subtract" -> calculation(Arithmetic.SUBTRACT, first, last, type);
-            case "$multiply" -> calculation(Arithmetic.MULTIPLY, first, last, type);
-            case "$divide" -> calculation(Arithmetic.DIVIDE, first, last, type);
-            case "$modulo", "mod" -> calculation(Arithmetic.MODULO, first, last, type);
-            case "$negate" -> NativeValues.isNumber(type) ? Call.of(Operator.NEGATE, first) : null;
+            case "ends_with" -> like(first, text(last).map(suffix -> "%" + LikePattern.quote(suffix)));
             case "$coalesce" -> choice(Operator.COALESCE, arguments);
-            case "$nullif" -> choice(Operator.NULLIF, arguments);
-            case "$cast", "date" -> cast(first, type);
-            case "date_trunc" -> truncate(first, last);
-            default -> name.startsWith("$") ? comparison(name, arguments) : extract(name, arguments);
+            case "$nullif" -> NativeValues.isOrdered(type) ? choice(Operator.NULLIF, arguments) : null;
+            case "$case" -> choice(Operator.CASE, arguments);
+            case "$equal",
+                    "$not_equal",
+                    "$less_than",
+                    "$less_than_or_equal",
+                    "$greater_than",
+                    "$greater_than_or_equal",
+                    "$between",
+                    "$identical",
+                    "$in" -> comparison(name, arguments);
+            case "$cast", "$try_cast", "date" -> first.type().equals(type) ? first : function(name, arguments, type);
+            default -> function(name, arguments, type);
         };
+    }
+
+    private @Nullable Expression function(String name, List<Expression> arguments, Type type) {
+        TimeZoneKey zone = Iterables.getFirst(zones(arguments), session.getTimeZoneKey());
+        return FunctionCall.bind(name, arguments, type, requireNonNull(zone), session.getLocale())
+                .map(call -> Truncation.of(call).map(Truncation::toCall).orElse(call))
+                .orElse(null);
+    }
+
+    /** Vectors have no place for a zone, so a result must have the same one in every row. */
+    private static List<TimeZoneKey> zones(List<Expression> arguments) {
+        return arguments.stream()
+                .filter(Expressions::hasZone)
+                .map(Expressions::zone)
+                .distinct()
+                .toList();
     }
 
     private static @Nullable Expression comparison(String name, List<Expression> arguments) {
         Expression first = arguments.getFirst();
         Expression last = arguments.getLast();
-        if (!NativeValues.isOrdered(first.type()) || !haveOneType(arguments)) {
+        if (!NativeValues.isOrdered(first.type()) || !Call.accepts(Operator.EQUAL, arguments)) {
             return null;
         }
         return switch (name) {
@@ -130,53 +178,12 @@ public final class ExpressionTranslator {
             case "$greater_than_or_equal" -> Predicates.compare(Operator.LESS_OR_EQUAL, last, first);
             case "$between" -> Predicates.between(first, arguments.get(1), last);
             case "$identical" -> Predicates.identical(first, last);
-            case "$in" -> Predicates.in(first, arguments.subList(1, arguments.size()));
-            default -> null;
+            default -> Predicates.in(first, arguments.subList(1, arguments.size()));
         };
     }
 
-    private static @Nullable Expression calculation(Arithmetic operator, Expression left, Expression right, Type type) {
-        return Calculation.supports(left.type(), right.type(), type)
-                ? new Calculation(operator, left, right, type)
-                : null;
-    }
-
     private static @Nullable Expression choice(Operator operator, List<Expression> arguments) {
-        boolean supported = haveOneType(arguments)
-                && arguments.stream().allMatch(argument -> isValue(argument) && NativeValues.hasLane(argument.type()));
-        return supported ? new Call(operator, arguments) : null;
-    }
-
-    private @Nullable Expression cast(Expression value, Type type) {
-        if (value.type().equals(type)) {
-            return value;
-        }
-        // Giving a local time a zone takes the session's.
-        boolean addsZone =
-                type instanceof TimestampWithTimeZoneType && !(value.type() instanceof TimestampWithTimeZoneType);
-        boolean supported =
-                isValue(value) && Cast.supports(value.type(), type) && (!addsZone || sessionZone.equals(UTC_KEY));
-        return supported ? new Cast(value, type) : null;
-    }
-
-    private static @Nullable Expression truncate(Expression unit, Expression value) {
-        return text(unit)
-                .flatMap(name ->
-                        Enums.getIfPresent(Grain.class, Ascii.toUpperCase(name)).toJavaUtil())
-                .filter(grain -> isValue(value) && Truncate.supports(grain, value.type()))
-                .map(grain -> new Truncate(grain, value))
-                .orElse(null);
-    }
-
-    private static @Nullable Expression extract(String name, List<Expression> arguments) {
-        Expression value = arguments.getFirst();
-        return Enums.getIfPresent(TimeField.class, Ascii.toUpperCase(name))
-                .toJavaUtil()
-                .or(() -> Optional.ofNullable(FIELD_ALIASES.get(name)))
-                .filter(field ->
-                        arguments.size() == 1 && isValue(value) && Truncate.supports(field.tick(), value.type()))
-                .map(field -> new Extract(field, value))
-                .orElse(null);
+        return Call.accepts(operator, arguments) ? new Call(operator, arguments) : null;
     }
 
     private static @Nullable Expression like(List<Expression> arguments) {
@@ -203,18 +210,5 @@ public final class ExpressionTranslator {
             return Optional.of(text.toStringUtf8());
         }
         return Optional.empty();
-    }
-
-    /** Vectors have no place for a zone, so a constant with one can be compared, but not computed with. */
-    private static boolean isValue(Expression expression) {
-        return !(expression instanceof Literal)
-                || (NativeValues.isOrdered(expression.type())
-                        && !(expression.type() instanceof TimestampWithTimeZoneType));
-    }
-
-    private static boolean haveOneType(List<Expression> arguments) {
-        return arguments.stream()
-                .allMatch(
-                        argument -> argument.type().equals(arguments.getFirst().type()));
     }
 }

@@ -2,18 +2,19 @@ package io.serac.expression;
 
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
-import static io.trino.spi.type.DateType.DATE;
+import static io.trino.spi.type.TimeZoneKey.UTC_KEY;
+import static java.util.Objects.requireNonNull;
 
 import io.airlift.slice.Slice;
 import io.serac.expression.Call.Operator;
-import io.serac.expression.value.Casts;
 import io.serac.expression.value.LikePattern;
 import io.serac.expression.value.NativeValues;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.ValueSet;
-import io.trino.spi.type.DecimalType;
-import io.trino.spi.type.Int128;
+import io.trino.spi.type.DateTimeEncoding;
+import io.trino.spi.type.LongTimestampWithTimeZone;
+import io.trino.spi.type.TimeZoneKey;
 import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trino.spi.type.Type;
 import java.util.LinkedHashMap;
@@ -76,28 +77,52 @@ public final class Expressions {
     }
 
     static boolean canFailItself(Expression expression) {
+        return expression instanceof FunctionCall call && call.implementation().canFail();
+    }
+
+    /** Whether the expression maps many values to each of its own, as a time grain does. */
+    public static boolean hasFewValues(Expression expression) {
+        return expression instanceof FunctionCall call && call.implementation().hasFewValues();
+    }
+
+    /**
+     * Puts the map's values in place of its keys, outermost first. Literals stay. The result computes the same instants,
+     * but take the {@link #zone} from the original.
+     */
+    public static Expression replace(Expression expression, Map<? extends Expression, ? extends Expression> parts) {
+        Expression replacement = expression instanceof Literal ? expression : parts.get(expression);
+        if (replacement != null) {
+            return replacement;
+        }
+        List<Expression> arguments = expression.arguments().stream()
+                .map(argument -> replace(argument, parts))
+                .toList();
+        return arguments.equals(expression.arguments()) ? expression : expression.withArguments(arguments);
+    }
+
+    /** The zone of all results of a timestamp with time zone, for {@link ResultZones}. UTC for other types. */
+    public static TimeZoneKey zone(Expression expression) {
+        if (!hasZone(expression)) {
+            return UTC_KEY;
+        }
         return switch (expression) {
-            case Calculation calculation when calculation.operator().divides() -> canFailToDivide(calculation);
-            case Calculation calculation -> calculation.canOverflow();
-            case Cast(Expression value, Type type) ->
-                NativeValues.isNumber(type)
-                        ? Casts.canFail(value.type(), type)
-                        // A timestamp with a zone reaches less far than one without, and a date further.
-                        : value.type().equals(DATE) || type instanceof TimestampWithTimeZoneType;
-            case Call call -> call.operator() == Operator.NEGATE && NativeValues.isInteger(call.type());
-            case Column _, Literal _, InDomain _, InSubquery _, Like _, Truncate _, Extract _ -> false;
+            case FunctionCall call -> call.zone();
+            case Literal literal ->
+                literal.value() instanceof LongTimestampWithTimeZone precise
+                        ? TimeZoneKey.getTimeZoneKey(precise.getTimeZoneKey())
+                        : DateTimeEncoding.unpackZoneKey((long) requireNonNull(literal.value()));
+            default ->
+                expression.arguments().stream()
+                        .filter(Expressions::hasZone)
+                        .findFirst()
+                        .map(Expressions::zone)
+                        .orElse(UTC_KEY);
         };
     }
 
-    private static boolean canFailToDivide(Calculation division) {
-        if (NativeValues.isFloatingPoint(division.type())) {
-            return false;
-        }
-        Object divisor = division.right() instanceof Literal literal ? literal.value() : null;
-        if (divisor == null || divisor.equals(0L) || divisor.equals(Int128.ZERO)) {
-            return true;
-        }
-        return division.canOverflow() && (division.type() instanceof DecimalType || divisor.equals(-1L));
+    static boolean hasZone(Expression expression) {
+        return expression.type() instanceof TimestampWithTimeZoneType
+                && !(expression instanceof Literal literal && literal.value() == null);
     }
 
     /** Domains of plain columns, by field id, that hold in every row for which the predicate is true. */

@@ -35,6 +35,11 @@ public record InDomain(Expression value, Domain domain) implements Expression {
     }
 
     @Override
+    public Expression withArguments(List<Expression> replacements) {
+        return new InDomain(replacements.getFirst(), domain);
+    }
+
+    @Override
     public String format(IntFunction<String> columnNames) {
         if (domain.isOnlyNull()) {
             return value.format(columnNames) + " IS NULL";

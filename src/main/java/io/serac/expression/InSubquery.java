@@ -34,6 +34,11 @@ public record InSubquery(Expression value, long maxResults) implements Expressio
     }
 
     @Override
+    public Expression withArguments(List<Expression> replacements) {
+        return new InSubquery(replacements.getFirst(), maxResults);
+    }
+
+    @Override
     public String format(IntFunction<String> columnNames) {
         return value.format(columnNames) + " IN subquery";
     }

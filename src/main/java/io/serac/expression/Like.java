@@ -27,6 +27,11 @@ public record Like(Expression value, String pattern) implements Expression {
     }
 
     @Override
+    public Expression withArguments(List<Expression> replacements) {
+        return new Like(replacements.getFirst(), pattern);
+    }
+
+    @Override
     public String format(IntFunction<String> columnNames) {
         return value.format(columnNames) + " LIKE '" + pattern + "'";
     }

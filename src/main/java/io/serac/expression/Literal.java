@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import io.serac.expression.value.NativeValues;
 import io.trino.spi.expression.Constant;
 import io.trino.spi.type.Type;
-import io.trino.spi.type.TypeUtils;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +35,13 @@ public record Literal(Constant constant) implements Expression {
     }
 
     @Override
+    public Expression withArguments(List<Expression> replacements) {
+        return this;
+    }
+
+    @Override
     public String format(IntFunction<String> columnNames) {
-        String text = String.valueOf(type().getObjectValue(TypeUtils.writeNativeValue(type(), value()), 0));
+        String text = NativeValues.format(type(), value());
         return value() == null || NativeValues.isNumber(type()) || type().equals(BOOLEAN) ? text : "'" + text + "'";
     }
 

@@ -109,18 +109,28 @@ final class Predicates {
 
     /** AND or OR, flattened, with neighbours that test the same value merged. */
     static Expression junction(Operator operator, List<Expression> arguments) {
-        List<Expression> terms = new ArrayList<>();
+        List<Expression> flat = new ArrayList<>();
         for (Expression argument : arguments) {
             boolean nested = argument instanceof Call call && call.operator() == operator;
-            for (Expression term : nested ? argument.arguments() : List.of(argument)) {
-                Expression merged = terms.isEmpty() ? null : merge(operator, terms.getLast(), term);
-                if (merged != null) {
-                    terms.removeLast();
-                }
-                terms.add(merged == null ? term : merged);
-            }
+            flat.addAll(nested ? argument.arguments() : List.of(argument));
         }
+        List<Expression> terms = mergeNeighbours(operator, flat);
         return terms.size() == 1 ? terms.getFirst() : new Call(operator, terms);
+    }
+
+    /** By halves: merging one term at a time would copy the growing domain for each. */
+    private static List<Expression> mergeNeighbours(Operator operator, List<Expression> terms) {
+        if (terms.size() == 1) {
+            return terms;
+        }
+        List<Expression> result = new ArrayList<>(mergeNeighbours(operator, terms.subList(0, terms.size() / 2)));
+        List<Expression> rest = mergeNeighbours(operator, terms.subList(terms.size() / 2, terms.size()));
+        Expression merged = merge(operator, result.getLast(), rest.getFirst());
+        if (merged != null) {
+            result.set(result.size() - 1, merged);
+        }
+        result.addAll(rest.subList(merged == null ? 0 : 1, rest.size()));
+        return result;
     }
 
     private static @Nullable Expression merge(Operator operator, Expression left, Expression right) {

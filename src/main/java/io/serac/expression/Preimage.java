@@ -1,8 +1,10 @@
 package io.serac.expression;
 
 import static io.trino.spi.type.DateType.DATE;
+import static java.util.Objects.requireNonNull;
 
-import io.serac.expression.lane.Gregorian;
+import io.serac.expression.formula.Gregorian;
+import io.serac.expression.function.time.Ticks;
 import io.serac.expression.value.NativeValues;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
@@ -16,44 +18,48 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Turns a domain of a time function that never falls into the domain of its argument, by bisection. */
+/** Turns a domain of a monotonic time function into the domain of its argument, by bisection. */
 final class Preimage {
     private static final int MAX_RANGES = 1000;
-
-    /** The search stays within 68,000 years of 1970, which every date and timestamp type can hold. */
-    static final long MAX_DAYS = 25_000_000;
 
     private final Type source;
     private final UnaryOperator<Object> function;
     private final Comparator<Object> order;
-    /** Step numbers times this are the source's lanes. */
+    /** VectorEvaluator numbers times this are the source's long forms. */
     private final long unit;
 
     private final long limit;
 
-    private Preimage(Expression expression) {
-        source = expression.arguments().getFirst().type();
-        function = TimeFunctions.bind(expression);
+    private Preimage(FunctionCall expression, Expression argument) {
+        source = argument.type();
+        function = value -> requireNonNull(expression
+                .implementation()
+                .row()
+                .apply(expression.arguments().stream()
+                        .map(each -> each instanceof Literal literal ? literal.value() : value)
+                        .toArray()));
         order = NativeValues.order(expression.type());
         boolean nanos = NativeValues.countsNanos(source);
         unit = source.equals(DATE)
                 ? 1
                 : Decimals.longTenToNth((nanos ? 9 : 6) - NativeValues.timestampPrecision(source));
-        long maxLane = nanos ? Long.MAX_VALUE / 2 : MAX_DAYS * Gregorian.MICROS_PER_DAY;
-        limit = source.equals(DATE) ? MAX_DAYS : maxLane / unit;
+        long maxLong = nanos ? Long.MAX_VALUE / 2 : Ticks.MAX_ORDINARY_DAYS * Gregorian.MICROS_PER_DAY;
+        limit = source.equals(DATE) ? Ticks.MAX_ORDINARY_DAYS : maxLong / unit;
     }
 
     /** The same predicate on the innermost expression that it can be moved to. */
     static InDomain unwrap(InDomain predicate) {
-        Expression value = predicate.value();
-        if (!TimeFunctions.isTimeFunction(value)
-                || (value instanceof Extract extract && extract.field().isCyclic())
+        if (!(predicate.value() instanceof FunctionCall call)
+                || !call.implementation().isInvertible()
                 || predicate.domain().getValues().getRanges().getRangeCount() > MAX_RANGES) {
             return predicate;
         }
-        return new Preimage(value)
-                .of(predicate.domain())
-                .map(domain -> unwrap(new InDomain(value.arguments().getFirst(), domain)))
+        return call.arguments().stream()
+                .filter(argument -> !(argument instanceof Literal))
+                .findFirst()
+                .flatMap(argument -> new Preimage(call, argument)
+                        .of(predicate.domain())
+                        .map(domain -> unwrap(new InDomain(argument, domain))))
                 .orElse(predicate);
     }
 
@@ -90,6 +96,6 @@ final class Preimage {
     }
 
     private Object value(long step) {
-        return NativeValues.fromLane(source, step * unit);
+        return NativeValues.fromLong(source, step * unit);
     }
 }

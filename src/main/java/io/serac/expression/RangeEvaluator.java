@@ -23,10 +23,10 @@ public final class RangeEvaluator {
     /** For how many rows a predicate is true. It is never ALL if a row may raise an error. */
     public Verdict test(Ranges ranges) {
         int outcomes = rule.outcomes(ranges);
-        if ((outcomes & TruthRule.TRUE) == 0) {
+        if ((outcomes & PredicateRule.TRUE) == 0) {
             return Verdict.NONE;
         }
-        return outcomes == TruthRule.TRUE && !rule.mayFail(ranges) ? Verdict.ALL : Verdict.SOME;
+        return outcomes == PredicateRule.TRUE && !rule.mayFail(ranges) ? Verdict.ALL : Verdict.SOME;
     }
 
     /** Encloses the results. Bounds of zero are -0.0 below and 0.0 above, so equal bounds mean just one value. */

@@ -21,18 +21,15 @@ abstract class RangeRule {
         return switch (expression) {
             case Column column -> new ValueRule.OfColumn(column);
             case Literal literal -> new ValueRule.OfLiteral(literal);
-            case InDomain predicate -> new TruthRule.OfDomain(predicate);
-            case InSubquery predicate -> new TruthRule.Unknown(predicate);
-            case Like like -> new TruthRule.OfLike(like);
-            case Calculation calculation -> new ValueRule.OfCalculation(calculation);
-            case Extract extract -> new ValueRule.OfField(extract);
-            case Cast _, Truncate _ -> new ValueRule.Monotonic(expression);
+            case InDomain predicate -> new PredicateRule.OfDomain(predicate);
+            case InSubquery predicate -> new PredicateRule.Unknown(predicate);
+            case Like like -> new PredicateRule.OfLike(like);
+            case FunctionCall call -> new ValueRule.OfFunction(call);
             case Call call ->
                 switch (call.operator()) {
-                    case AND, OR, NOT -> new TruthRule.OfLogic(call);
-                    case EQUAL, LESS, LESS_OR_EQUAL -> new TruthRule.OfComparison(call);
-                    case COALESCE, NULLIF -> new ValueRule.OfChoice(call);
-                    case NEGATE -> new ValueRule.Monotonic(call);
+                    case AND, OR, NOT -> new PredicateRule.OfLogic(call);
+                    case EQUAL, LESS, LESS_OR_EQUAL -> new PredicateRule.OfComparison(call);
+                    case COALESCE, NULLIF, CASE -> new ValueRule.OfChoice(call);
                 };
         };
     }
@@ -40,10 +37,10 @@ abstract class RangeRule {
     /** Encloses the results of the rows that do not fail. */
     abstract ValueRange range(Ranges ranges);
 
-    /** The results that a boolean can have, as bits of {@link TruthRule}. */
+    /** The results that a boolean can have, as bits of {@link PredicateRule}. */
     int outcomes(Ranges ranges) {
         ValueRange range = range(ranges);
-        return TruthRule.outcomes(
+        return PredicateRule.outcomes(
                 range.mayBeNonNull() && !Objects.equals(range.high(), false),
                 range.mayBeNonNull() && !Objects.equals(range.low(), true),
                 range.mayBeNull());
@@ -61,9 +58,8 @@ abstract class RangeRule {
         return canFailItself && !provesSafe(ranges);
     }
 
-    /** Functions that can fail are safe between two bounds on which they do not. */
+    /** For a node that can fail itself: whether the ranges rule that out. */
     boolean provesSafe(Ranges ranges) {
-        ValueRange range = range(ranges);
-        return !range.mayBeNonNull() || (range.low() != null && range.high() != null);
+        return false;
     }
 }

@@ -2,8 +2,7 @@ package io.serac.expression;
 
 import io.airlift.slice.Slice;
 import io.serac.expression.Call.Operator;
-import io.serac.expression.value.Arithmetic;
-import io.serac.expression.value.Casts;
+import io.serac.expression.function.Implementation;
 import io.serac.expression.value.LikePattern;
 import io.serac.expression.value.NativeValues;
 import io.serac.expression.value.RangeSet;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An expression on one row of native values. This is the full meaning, errors included, which the kernels fall back on
- * wherever a lane is too narrow. Like the engine, it stops at the first argument that decides the result.
+ * wherever a long is too narrow. Like the engine, it stops at the first argument that decides the result.
  */
 @FunctionalInterface
 public interface RowFunction {
@@ -43,8 +42,7 @@ public interface RowFunction {
                 LikePattern pattern = new LikePattern(like.pattern());
                 yield strict(arguments.getFirst(), value -> pattern.matches((Slice) value));
             }
-            case Calculation calculation -> strict(arguments.getFirst(), arguments.getLast(), calculation.function());
-            case Cast _, Truncate _, Extract _ -> strict(arguments.getFirst(), unary(expression));
+            case FunctionCall call -> function(call.implementation().row(), arguments);
             case Call call -> call(call, arguments);
         };
     }
@@ -70,21 +68,18 @@ public interface RowFunction {
         return row -> Objects.equals(function.evaluate(row), outcome);
     }
 
-    /** A cast, negation or time function, on a value that is not null. */
-    static UnaryOperator<Object> unary(Expression expression) {
-        Type type = expression.type();
-        if (TimeFunctions.isTimeFunction(expression)) {
-            return TimeFunctions.bind(expression);
-        }
-        if (expression instanceof Cast cast) {
-            return Casts.bind(cast.value().type(), type);
-        }
-        if (NativeValues.isFloatingPoint(type)) {
-            return value -> NativeValues.fromDouble(type, -NativeValues.toDouble(value));
-        }
-        BinaryOperator<Object> subtract = Arithmetic.SUBTRACT.bind(type, type, type);
-        Object zero = NativeValues.fromLane(type, 0);
-        return value -> subtract.apply(zero, value);
+    private static RowFunction function(Implementation.RowCode function, List<RowFunction> arguments) {
+        return row -> {
+            Object[] values = new Object[arguments.size()];
+            for (int i = 0; i < values.length; i++) {
+                Object value = arguments.get(i).evaluate(row);
+                if (value == null) {
+                    return null;
+                }
+                values[i] = value;
+            }
+            return function.apply(values);
+        };
     }
 
     private static RowFunction call(Call call, List<RowFunction> arguments) {
@@ -93,7 +88,15 @@ public interface RowFunction {
         return switch (call.operator()) {
             case AND, OR -> junction(arguments, call.operator() == Operator.OR);
             case NOT -> strict(first, value -> !(boolean) value);
-            case NEGATE -> strict(first, unary(call));
+            case CASE ->
+                row -> {
+                    for (int i = 0; i + 1 < arguments.size(); i += 2) {
+                        if (Objects.equals(arguments.get(i).evaluate(row), true)) {
+                            return arguments.get(i + 1).evaluate(row);
+                        }
+                    }
+                    return last.evaluate(row);
+                };
             case EQUAL, LESS, LESS_OR_EQUAL ->
                 strict(
                         first,

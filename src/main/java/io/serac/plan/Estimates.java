@@ -5,18 +5,22 @@ import static io.trino.spi.type.DateType.DATE;
 import static io.trino.spi.type.Timestamps.MICROSECONDS_PER_DAY;
 
 import io.serac.cache.Retained;
+import io.serac.expression.Call;
 import io.serac.expression.Column;
 import io.serac.expression.Expression;
-import io.serac.expression.Extract;
+import io.serac.expression.Expressions;
 import io.serac.expression.RangeEvaluator;
-import io.serac.expression.Truncate;
+import io.serac.expression.Truncation;
 import io.serac.expression.value.Grain;
 import io.serac.type.Ranges;
 import io.serac.type.ValueRange;
 import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trino.spi.type.Type;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * Guesses about the rows that a filter keeps. Never base an answer on them.
@@ -65,13 +69,24 @@ public record Estimates(double rows, Map<Integer, ColumnEstimate> columns, Map<I
             distinct *= input.distinctValues();
             bytes = Math.max(bytes, input.bytesPerRow());
         }
+        Optional<Truncation> periods = Truncation.periodsOf(expression);
+        if (periods.isPresent()) {
+            distinct = derive(periods.get().toCall(), columns, ranges).distinctValues();
+        } else if (expression instanceof Call(Call.Operator operator, List<Expression> arguments)
+                && operator == Call.Operator.CASE) {
+            // The results are at the odd places, and the default is last.
+            distinct = IntStream.range(0, arguments.size())
+                    .filter(i -> i % 2 == 1 || i == arguments.size() - 1)
+                    .mapToDouble(i -> derive(arguments.get(i), columns, ranges).distinctValues())
+                    .sum();
+        }
         Type type = expression.type();
         ValueRange range = RangeEvaluator.of(expression).range(ranges);
         double low = NumberLine.low(type, range.low());
         double high = NumberLine.high(type, range.high());
-        double capacity = expression instanceof Truncate truncate
-                ? Math.rint((high - low) * microsPerUnit(type) / micros(truncate.grain())) + 1
-                : NumberLine.capacity(type, low, high);
+        double capacity = Truncation.of(expression)
+                .map(truncation -> Math.rint((high - low) * microsPerUnit(type) / micros(truncation.grain())) + 1)
+                .orElseGet(() -> NumberLine.capacity(type, low, high));
         if (Double.isFinite(capacity)
                 && (distinct > capacity || (Double.isNaN(distinct) && hasFewValues(expression)))) {
             distinct = capacity;
@@ -81,8 +96,7 @@ public record Estimates(double rows, Map<Integer, ColumnEstimate> columns, Map<I
 
     /** Whether the values are likely to fill their range. */
     private static boolean hasFewValues(Expression expression) {
-        return expression instanceof Truncate
-                || expression instanceof Extract
+        return Expressions.hasFewValues(expression)
                 || expression.type().equals(BOOLEAN)
                 || expression.type().equals(DATE);
     }

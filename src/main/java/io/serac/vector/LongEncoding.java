@@ -16,6 +16,7 @@ import io.trino.spi.type.LongTimestamp;
 import io.trino.spi.type.LongTimestampWithTimeZone;
 import io.trino.spi.type.RealType;
 import io.trino.spi.type.SmallintType;
+import io.trino.spi.type.StandardTypes;
 import io.trino.spi.type.TimeType;
 import io.trino.spi.type.TimestampType;
 import io.trino.spi.type.TimestampWithTimeZoneType;
@@ -31,9 +32,9 @@ public enum LongEncoding {
     INT8,
     /** Smallint. */
     INT16,
-    /** Integer, date, and a real's bits, sign-extended. */
+    /** Integer, date, an interval in months, and a real's bits, sign-extended. */
     INT32,
-    /** Bigint, short decimal, time in picoseconds, and timestamp up to precision 6 in microseconds. */
+    /** Bigint, short decimal, time in picoseconds, interval in milliseconds, and timestamp in microseconds. */
     INT64,
     DOUBLE_BITS,
     /** The unscaled value of a long decimal, where it fits. */
@@ -62,7 +63,12 @@ public enum LongEncoding {
                     case BooleanType _ -> FLAG;
                     case SmallintType _ -> INT16;
                     case TinyintType _ -> INT8;
-                    default -> null;
+                    default ->
+                        switch (type.getBaseName()) {
+                            case StandardTypes.INTERVAL_DAY_TO_SECOND -> INT64;
+                            case StandardTypes.INTERVAL_YEAR_TO_MONTH -> INT32;
+                            default -> null;
+                        };
                 });
     }
 

@@ -26,11 +26,14 @@ import io.trino.Session;
 import io.trino.metadata.Metadata;
 import io.trino.metadata.TestingFunctionResolution;
 import io.trino.spi.expression.ConnectorExpression;
+import io.trino.spi.expression.FunctionName;
 import io.trino.spi.expression.Variable;
 import io.trino.spi.function.OperatorType;
 import io.trino.spi.type.DecimalType;
+import io.trino.spi.type.TimeZoneKey;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeUtils;
+import io.trino.sql.ir.Case;
 import io.trino.sql.ir.Coalesce;
 import io.trino.sql.ir.ComparisonOperator;
 import io.trino.sql.ir.Constant;
@@ -97,14 +100,35 @@ public final class RandomExpressions {
         }
 
         /** By the way that a pushdown takes. Every sample is on the allow-list. */
-        public Expression translate() {
-            return ConnectorExpressionTranslator.translate(SESSION, engine)
-                    .flatMap(pushed -> ExpressionTranslator.translate(
-                            pushed,
+        public Expression translate(Session session) {
+            return ExpressionTranslator.translate(
+                            offer(engine, session),
                             variables(name -> RandomRows.COLUMNS.get(Integer.parseInt(name.substring(1)))),
-                            UTC_KEY))
+                            session.toConnectorSession())
                     .orElseThrow(() -> new AssertionError("Not translated: " + sql));
         }
+
+        /** The engine offers no CASE. One at the top is offered here as the planner extension does it. */
+        private static ConnectorExpression offer(io.trino.sql.ir.Expression expression, Session session) {
+            return ConnectorExpressionTranslator.translate(session, expression).orElseGet(() -> {
+                Case choice = (Case) expression;
+                List<ConnectorExpression> arguments = Stream.concat(
+                                choice.whenClauses().stream()
+                                        .flatMap(when -> Stream.of(when.getOperand(), when.getResult())),
+                                Stream.of(choice.defaultValue()))
+                        .map(argument -> offer(argument, session))
+                        .toList();
+                return new io.trino.spi.expression.Call(choice.type(), new FunctionName("$case"), arguments);
+            });
+        }
+    }
+
+    /** A session in one of {@link RandomFunctionCalls#ZONES}, and in English or German. */
+    public static Session session(Random random) {
+        return Session.builder(SESSION)
+                .setTimeZoneKey(TimeZoneKey.getTimeZoneKey(pick(random, RandomFunctionCalls.ZONES)))
+                .setLocale(pick(random, List.of(Locale.US, Locale.GERMANY)))
+                .build();
     }
 
     private final Random random;
@@ -194,17 +218,7 @@ public final class RandomExpressions {
                 List<Sample> choices = List.of(left, peer(left.type()));
                 yield new Sample(new Coalesce(engines(choices)), "coalesce" + join(choices, ", "));
             }
-            case 3 -> {
-                Sample other = peer(left.type());
-                yield new Sample(
-                        IrExpressions.nullIf(
-                                METADATA,
-                                ENGINE.getPlannerContext().getTypeManager(),
-                                symbols,
-                                left.engine(),
-                                other.engine()),
-                        "nullif" + join(List.of(left, other), ", "));
-            }
+            case 3 -> nullIf(left, peer(left.type()));
             case 4, 5 -> {
                 int precision = 1 + random.nextInt(38);
                 List<Type> targets = List.of(
@@ -217,10 +231,17 @@ public final class RandomExpressions {
                         createDecimalType(18, 3));
                 yield cast(
                         left,
-                        pick(random, NativeValues.isFloatingPoint(left.type()) ? targets.subList(0, 2) : targets));
+                        pick(random, NativeValues.isFloatingPoint(left.type()) ? targets.subList(0, 4) : targets));
             }
             default -> arithmetic(left, number(random.nextInt(depth)));
         };
+    }
+
+    Sample nullIf(Sample value, Sample other) {
+        return new Sample(
+                IrExpressions.nullIf(
+                        METADATA, ENGINE.getPlannerContext().getTypeManager(), symbols, value.engine(), other.engine()),
+                "nullif" + join(List.of(value, other), ", "));
     }
 
     private Sample arithmetic(Sample left, Sample other) {
@@ -232,11 +253,14 @@ public final class RandomExpressions {
         return new Sample(operator(operator, operands), join(operands, " " + ARITHMETIC.get(operator) + " "));
     }
 
-    private Sample time(int depth) {
+    Sample time(int depth) {
         if (depth == 0) {
             return column(NativeValues::isDateOrTimestamp);
         }
-        Sample value = time(random.nextInt(depth));
+        return castOrTruncate(time(random.nextInt(depth)));
+    }
+
+    Sample castOrTruncate(Sample value) {
         if (random.nextBoolean()) {
             int precision = pick(random, List.of(0, 2, 3, 3, 3, 5, 6));
             return cast(
@@ -252,7 +276,7 @@ public final class RandomExpressions {
         String grain = pick(
                         random,
                         Stream.of(Grain.values())
-                                .filter(each -> Truncate.supports(each, value.type()))
+                                .filter(each -> each.appliesTo(value.type()))
                                 .toList())
                 .name();
         return new Sample(
@@ -260,18 +284,18 @@ public final class RandomExpressions {
                 "date_trunc('%s', %s)".formatted(grain, value.sql()));
     }
 
-    private Sample extract(Sample time) {
+    Sample extract(Sample time) {
         String field = pick(
                         random,
                         Stream.of(TimeField.values())
-                                .filter(each -> Truncate.supports(each.tick(), time.type()))
+                                .filter(each -> each.tick().appliesTo(time.type()))
                                 .toList())
                 .name()
                 .toLowerCase(Locale.ROOT);
         return new Sample(function(field, List.of(time.engine())), field + "(" + time.sql() + ")");
     }
 
-    private static Sample cast(Sample value, Type type) {
+    static Sample cast(Sample value, Type type) {
         return value.type().equals(type)
                 ? value
                 : new Sample(
@@ -279,13 +303,13 @@ public final class RandomExpressions {
     }
 
     /** A column or a constant of the type. */
-    private Sample peer(Type type) {
+    Sample peer(Type type) {
         boolean hasColumn =
                 RandomRows.COLUMNS.stream().anyMatch(column -> column.type().equals(type));
         return hasColumn && random.nextInt(5) < 2 ? column(type::equals) : literal(type);
     }
 
-    private Sample column(Predicate<Type> types) {
+    Sample column(Predicate<Type> types) {
         Column column = pick(
                 random,
                 RandomRows.COLUMNS.stream()
@@ -294,7 +318,7 @@ public final class RandomExpressions {
         return new Sample(new Reference(column.type(), "c" + column.fieldId()), "c" + column.fieldId());
     }
 
-    private Sample literal(Type type) {
+    Sample literal(Type type) {
         Object value = random.nextInt(40) == 0 ? null : RandomRows.value(random, type, random.nextInt(4) == 0);
         return new Sample(new Constant(type, value), sql(type, value));
     }
@@ -307,21 +331,21 @@ public final class RandomExpressions {
         return "CAST('%s' AS %s)".formatted(type.equals(VARBINARY) ? ((Slice) value).toStringUtf8() : text, type);
     }
 
-    private static io.trino.sql.ir.Expression operator(OperatorType operator, List<Sample> operands) {
+    static io.trino.sql.ir.Expression operator(OperatorType operator, List<Sample> operands) {
         return new io.trino.sql.ir.Call(
                 METADATA.resolveOperator(operator, Lists.transform(operands, Sample::type)), engines(operands));
     }
 
-    private static io.trino.sql.ir.Expression function(String name, List<io.trino.sql.ir.Expression> arguments) {
+    static io.trino.sql.ir.Expression function(String name, List<io.trino.sql.ir.Expression> arguments) {
         List<Type> types = Lists.transform(arguments, io.trino.sql.ir.Expression::type);
         return new io.trino.sql.ir.Call(METADATA.resolveBuiltinFunction(name, fromTypes(types)), arguments);
     }
 
-    private static List<io.trino.sql.ir.Expression> engines(List<Sample> samples) {
+    static List<io.trino.sql.ir.Expression> engines(List<Sample> samples) {
         return samples.stream().map(Sample::engine).toList();
     }
 
-    private static String join(List<Sample> samples, String separator) {
+    static String join(List<Sample> samples, String separator) {
         return samples.stream().map(Sample::sql).collect(Collectors.joining(separator, "(", ")"));
     }
 

@@ -18,8 +18,8 @@ import static io.trino.spi.type.VarbinaryType.VARBINARY;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
 import io.airlift.slice.Slices;
-import io.serac.expression.value.Arithmetic;
 import io.serac.expression.value.NativeValues;
+import io.serac.expression.value.Numbers;
 import io.serac.vector.Batch;
 import io.serac.vector.Dictionary;
 import io.serac.vector.DictionaryVector;
@@ -84,7 +84,7 @@ public final class RandomRows {
             0.1,
             -1e30,
             16_777_217.0);
-    /** Ends of years, ISO weeks and centuries, and the moments at which Los Angeles set its clocks. */
+    /** Ends of years, ISO weeks and centuries, and moments at which the zones of the tests set their clocks. */
     private static final List<String> INSTANTS = List.of(
             "1970-01-01T00:00:00Z",
             "1900-03-01T00:00:00Z",
@@ -95,10 +95,49 @@ public final class RandomRows {
             "2021-11-07T09:00:00Z",
             "2021-03-14T10:00:00Z",
             "2021-11-07T01:00:00Z",
+            "2021-10-31T01:00:00Z",
+            "2021-10-31T02:30:00Z",
+            "2021-03-28T02:30:00Z",
+            "2018-11-04T03:00:00Z",
+            "2018-02-18T02:00:00Z",
+            "1963-10-23T12:00:00Z",
+            "2020-11-01T05:00:00Z",
+            "2021-04-03T15:00:00Z",
+            "2011-12-30T10:00:00Z",
             "1969-10-01T00:00:00Z");
 
     private static final List<Long> NANOS = List.of(
-            0L, 1L, 500L, 1_000L, 400_000L, 500_000L, 501_000L, 500_000_000L, 1_800_000_000_000L, 86_400_000_000_000L);
+            0L,
+            1L,
+            500L,
+            1_000L,
+            400_000L,
+            500_000L,
+            501_000L,
+            499_600_000L,
+            500_000_000L,
+            1_800_000_000_000L,
+            86_400_000_000_000L);
+
+    /** Text that casts, trims, changes of case and JSON paths have something to do with. */
+    private static final List<String> TEXTS = List.of(
+            " 12",
+            "-7",
+            "+3000000000",
+            "٣",
+            "2.55",
+            "1e3",
+            "NaN",
+            "TRUE",
+            "f",
+            "2024-02-29",
+            "2023-02-29",
+            " 1969-1-2",
+            "\u2003Aİß ǅ\t",
+            "@AZ[`az{ and Some More",
+            "{\"b\": {}, \"a\": [1.50, \"é\\n\", null, {\"b\": true}]}",
+            "{\"a\": \"x\", broken",
+            "[[0], -1e2]");
 
     private RandomRows() {}
 
@@ -125,7 +164,7 @@ public final class RandomRows {
     public static Object value(Random random, Type type, boolean wild) {
         boolean edge = wild && random.nextBoolean();
         if (NativeValues.isInteger(type)) {
-            long limit = Arithmetic.limit(type);
+            long limit = Numbers.limit(type);
             return edge
                     ? pick(
                             random,
@@ -165,6 +204,9 @@ public final class RandomRows {
             bytes[random.nextInt(3) * 7] = (byte) (random.nextInt(4) * 80);
             return Slices.wrappedBuffer(bytes);
         }
+        if (edge && type.equals(VARCHAR)) {
+            return utf8Slice(pick(random, TEXTS));
+        }
         return type.equals(BOOLEAN)
                 ? (Object) random.nextBoolean()
                 : utf8Slice(text(random, List.of("a", "a", "b", "é", "😀", "%", "\\"), wild ? 14 : 3));
@@ -186,7 +228,7 @@ public final class RandomRows {
         }
         long unit = Decimals.longTenToNth(9 - NativeValues.timestampPrecision(type));
         long whole = Math.floorDiv(nanos, unit) * unit;
-        return NativeValues.fromLane(type, NativeValues.countsNanos(type) ? whole : whole / 1000);
+        return NativeValues.fromLong(type, NativeValues.countsNanos(type) ? whole : whole / 1000);
     }
 
     public static Block block(Column column, List<Object[]> rows) {

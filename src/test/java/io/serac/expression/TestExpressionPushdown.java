@@ -96,6 +96,10 @@ final class TestExpressionPushdown extends AbstractTestQueryFramework {
         for (String guarded : List.of(
                 "CAST(ts AS timestamp(3) with time zone)",
                 "CAST(ts AS timestamp(6) with time zone)",
+                "date_trunc('year', d)",
+                "date_trunc('day', z)",
+                "with_timezone(ts, 'UTC')",
+                "d + INTERVAL '1' DAY",
                 "CAST(d AS timestamp)",
                 "CAST(d AS timestamp with time zone)",
                 "CAST(z AS timestamp(3) with time zone)")) {

@@ -4,15 +4,16 @@ import static io.airlift.slice.Slices.utf8Slice;
 import static io.serac.expression.RandomExpressions.variables;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
-import static io.trino.spi.type.TimeZoneKey.UTC_KEY;
 import static io.trino.spi.type.TimestampType.TIMESTAMP_MICROS;
 import static io.trino.spi.type.TimestampType.TIMESTAMP_MILLIS;
 import static io.trino.spi.type.TimestampWithTimeZoneType.TIMESTAMP_TZ_MICROS;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.serac.expression.lane.Gregorian;
+import io.serac.expression.formula.Gregorian;
+import io.trino.Session;
 import io.trino.spi.connector.CatalogSchemaName;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Constant;
 import io.trino.spi.expression.FunctionName;
@@ -24,8 +25,10 @@ import io.trino.spi.type.LongTimestampWithTimeZone;
 import io.trino.spi.type.TimeZoneKey;
 import io.trino.spi.type.Type;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
 final class TestExpressionTranslator {
@@ -38,6 +41,7 @@ final class TestExpressionTranslator {
             new Column(3, VARCHAR));
     private static final Variable TIME = new Variable("time", TIMESTAMP_MICROS);
     private static final Variable TEXT = new Variable("text", VARCHAR);
+    private static final ConnectorSession SESSION = RandomExpressions.SESSION.toConnectorSession();
     private static final long DAY = Gregorian.MICROS_PER_DAY;
 
     @Test
@@ -72,7 +76,7 @@ final class TestExpressionTranslator {
     }
 
     @Test
-    void testOtherZonesStayWithTheEngine() {
+    void testZoneIsPartOfTheExpression() {
         TimeZoneKey zone = TimeZoneKey.getTimeZoneKey("America/Los_Angeles");
         Variable zoned = new Variable("zoned", TIMESTAMP_TZ_MICROS);
         Constant moment =
@@ -80,13 +84,35 @@ final class TestExpressionTranslator {
         assertThat(translate(call(BOOLEAN, "$less_than", zoned, moment))).isPresent();
         assertThat(translate(call(TIMESTAMP_TZ_MICROS, "$coalesce", zoned, moment)))
                 .isEmpty();
-        assertThat(translate(call(TIMESTAMP_TZ_MICROS, "at_timezone", zoned, text(zone.getId()))))
-                .isEmpty();
+        assertThat(translate(call(TIMESTAMP_TZ_MICROS, "at_timezone", zoned, text(zone.getId())))
+                        .map(Expressions::zone))
+                .contains(zone);
         assertThat(translate(moment)).isEmpty();
 
         ConnectorExpression addZone = call(TIMESTAMP_TZ_MICROS, "$cast", TIME);
         assertThat(translate(addZone)).isPresent();
-        assertThat(ExpressionTranslator.translate(addZone, variables(COLUMNS::get), zone))
+        ConnectorSession elsewhere = Session.builder(RandomExpressions.SESSION)
+                .setTimeZoneKey(zone)
+                .setLocale(Locale.GERMANY)
+                .build()
+                .toConnectorSession();
+        Predicate<ConnectorExpression> dependsOnSession = expression -> !translate(expression)
+                .orElseThrow()
+                .equals(ExpressionTranslator.translate(expression, variables(COLUMNS::get), elsewhere)
+                        .orElseThrow());
+        assertThat(List.of(addZone, call(VARCHAR, "date_format", TIME, text("%M"))))
+                .allMatch(dependsOnSession);
+        assertThat(List.of(call(BIGINT, "hour", zoned), call(VARCHAR, "lower", TEXT)))
+                .noneMatch(dependsOnSession);
+    }
+
+    @Test
+    void testNamesThePartAtFault() {
+        ConnectorExpression soundex = call(VARCHAR, "soundex", TEXT);
+        ConnectorExpression length = call(BIGINT, "length", call(VARCHAR, "concat", text("a"), soundex));
+        assertThat(ExpressionTranslator.unsupportedPart(length, variables(COLUMNS::get), SESSION))
+                .contains(soundex);
+        assertThat(ExpressionTranslator.unsupportedPart(call(BIGINT, "length", TEXT), variables(COLUMNS::get), SESSION))
                 .isEmpty();
     }
 
@@ -102,8 +128,14 @@ final class TestExpressionTranslator {
                         call(BOOLEAN, "$like", TEXT, text("a"), text("!!")),
                         call(BOOLEAN, "$like", TEXT, TEXT),
                         call(TIMESTAMP_MICROS, "date_trunc", text("fortnight"), TIME),
-                        call(BIGINT, "$cast", TEXT),
-                        call(VARCHAR, "lower", TEXT),
+                        call(TIMESTAMP_MICROS, "$cast", TEXT),
+                        call(BOOLEAN, "regexp_like", TEXT, text("(")),
+                        call(VARCHAR, "regexp_replace", TEXT, text("a"), text("$1")),
+                        call(VARCHAR, "json_extract_scalar", TEXT, text("$..a")),
+                        call(VARCHAR, "date_format", TIME, text("%w")),
+                        call(VARCHAR, "format_datetime", TIME, text("Z")),
+                        call(TIMESTAMP_TZ_MICROS, "with_timezone", TIME, text("Mars/Olympus")),
+                        call(VARCHAR, "soundex", TEXT),
                         new io.trino.spi.expression.Call(BIGINT, foreign, List.of(TIME)),
                         new Variable("unknown", BIGINT),
                         deep))
@@ -111,7 +143,7 @@ final class TestExpressionTranslator {
     }
 
     private static Optional<Expression> translate(ConnectorExpression expression) {
-        return ExpressionTranslator.translate(expression, variables(COLUMNS::get), UTC_KEY);
+        return ExpressionTranslator.translate(expression, variables(COLUMNS::get), SESSION);
     }
 
     private static ConnectorExpression call(Type type, String name, ConnectorExpression... arguments) {

@@ -5,16 +5,16 @@ import static io.serac.expression.RandomRows.COLUMNS;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
 import static io.trino.spi.type.DoubleType.DOUBLE;
+import static io.trino.spi.type.TimeZoneKey.UTC_KEY;
 import static io.trino.spi.type.TimestampType.TIMESTAMP_MICROS;
 import static io.trino.spi.type.TimestampType.TIMESTAMP_MILLIS;
+import static io.trino.spi.type.TimestampWithTimeZoneType.TIMESTAMP_TZ_MICROS;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.serac.expression.RandomExpressions.Sample;
-import io.serac.expression.value.Arithmetic;
 import io.serac.expression.value.Grain;
 import io.serac.expression.value.NativeValues;
-import io.serac.expression.value.TimeField;
 import io.serac.type.Ranges;
 import io.serac.type.ValueRange;
 import io.trino.spi.TrinoException;
@@ -28,12 +28,14 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 final class TestRangeEvaluator {
@@ -46,9 +48,9 @@ final class TestRangeEvaluator {
         List<List<Object[]>> files = IntStream.range(0, 200)
                 .mapToObj(i -> RandomRows.rows(random, 1 + i % 6))
                 .toList();
-        for (int i = 0; i < 3 * Integer.getInteger("serac.test.expressions", 500); i++) {
-            Sample sample = new RandomExpressions(random).any();
-            Expression expression = sample.translate();
+        for (int i = 0; i < 6 * Integer.getInteger("serac.test.expressions", 500); i++) {
+            Sample sample = i % 2 == 0 ? new RandomExpressions(random).any() : new RandomFunctionCalls(random).any();
+            Expression expression = sample.translate(RandomExpressions.session(random));
             RangeEvaluator evaluator = RangeEvaluator.of(expression);
             RowFunction function = RowFunction.of(expression, COLUMNS);
             Map<Integer, Domain> implied =
@@ -119,7 +121,8 @@ final class TestRangeEvaluator {
 
     @Test
     void testKeyIsConstantUnlessRoundingCarriesIntoTheNextMonth() {
-        RangeEvaluator month = RangeEvaluator.of(new Truncate(Grain.MONTH, new Cast(TIME, TIMESTAMP_MILLIS)));
+        RangeEvaluator month = RangeEvaluator.of(
+                new Truncation(Grain.MONTH, FunctionCall.of("$cast", TIMESTAMP_MILLIS, TIME), UTC_KEY).toCall());
         long first = micros("2024-02-01T00:00:00Z");
         assertThat(month.range(between(first, micros("2024-02-29T23:59:59.999499Z"))))
                 .isEqualTo(ValueRange.of(TIMESTAMP_MILLIS, first));
@@ -130,11 +133,67 @@ final class TestRangeEvaluator {
 
     @Test
     void testCyclicFieldStartsOver() {
-        RangeEvaluator hour = RangeEvaluator.of(new Extract(TimeField.HOUR, TIME));
+        RangeEvaluator hour = RangeEvaluator.of(FunctionCall.of("hour", BIGINT, TIME));
         assertThat(hour.range(between(micros("2024-02-01T03:00:00Z"), micros("2024-02-01T05:10:00Z"))))
                 .isEqualTo(between(3L, 5L).of(1));
         assertThat(hour.range(between(micros("2024-02-01T03:00:00Z"), micros("2024-02-02T05:10:00Z"))))
                 .isEqualTo(between(0L, 23L).of(1));
+    }
+
+    /** Files of a few hours around each transition, where the results of the bounds are not the extremes. */
+    @Test
+    void testSoundWhereClocksAreSet() {
+        Random random = new Random(2);
+        for (int i = 0; i < 1500; i++) {
+            Sample sample = new RandomFunctionCalls(random).ofTime();
+            Expression expression = sample.translate(RandomExpressions.session(random));
+            RangeEvaluator evaluator = RangeEvaluator.of(expression);
+            List<Column> columns = Expressions.columns(List.of(expression));
+            RowFunction function = RowFunction.of(expression, COLUMNS);
+            for (int file = 0; file < 10; file++) {
+                long center = (long) RandomRows.value(random, TIMESTAMP_MICROS, false);
+                List<Object[]> rows = Stream.generate(() -> new Object[COLUMNS.size()])
+                        .limit(6)
+                        .toList();
+                for (Column column : columns) {
+                    rows.forEach(row -> row[column.fieldId()] = near(random, column.type(), center));
+                }
+                Map<Integer, ValueRange> ranges = columns.stream()
+                        .collect(Collectors.toMap(Column::fieldId, column -> statistics(random, column, rows)));
+                ValueRange range = evaluator.range(ranges::get);
+                assertThat(evaluator.mayFail(ranges::get) ? List.<Object[]>of() : rows)
+                        .as(() -> sample.sql() + " in " + ranges + " gives " + range)
+                        .allMatch(row -> encloses(expression.type(), range, function.evaluate(row)));
+            }
+        }
+    }
+
+    private static Object near(Random random, Type type, long micros) {
+        return NativeValues.isTimestamp(type)
+                ? NativeValues.timestamp(type, micros + random.nextInt(-9, 10) * 600_000_000L)
+                : RandomRows.value(random, type, false);
+    }
+
+    @Test
+    void testLocalTimeGoesBackWithinAFile() {
+        Expression zoned = FunctionCall.of(
+                "at_timezone",
+                TIMESTAMP_TZ_MICROS,
+                new Column(1, TIMESTAMP_TZ_MICROS),
+                Literal.of(VARCHAR, utf8Slice("America/Los_Angeles")));
+        RangeEvaluator local = RangeEvaluator.of(
+                FunctionCall.of("$cast", List.of(zoned), TIMESTAMP_MICROS, Expressions.zone(zoned), Locale.ROOT));
+        // 01:50 PDT and 01:10 PST
+        ValueRange range = local.range(between(instant("2021-11-07T08:50:00Z"), instant("2021-11-07T09:10:00Z")));
+        assertThat((long) range.low()).isLessThanOrEqualTo(micros("2021-11-07T01:00:00Z"));
+        assertThat((long) range.high()).isGreaterThanOrEqualTo(micros("2021-11-07T01:59:59.999999Z"));
+        assertThat(local.range(between(instant("2021-12-07T08:50:00Z"), instant("2021-12-07T09:10:00Z"))))
+                .isEqualTo(between(micros("2021-12-07T00:50:00Z"), micros("2021-12-07T01:10:00Z"))
+                        .of(1));
+    }
+
+    private static Object instant(String text) {
+        return NativeValues.timestamp(TIMESTAMP_TZ_MICROS, micros(text));
     }
 
     @Test
@@ -162,10 +221,10 @@ final class TestRangeEvaluator {
     @Test
     void testRangesProveArithmeticSafe() {
         Column number = new Column(1, BIGINT);
-        RangeEvaluator square = RangeEvaluator.of(new Calculation(Arithmetic.MULTIPLY, number, number, BIGINT));
+        RangeEvaluator square = RangeEvaluator.of(FunctionCall.of("$multiply", BIGINT, number, number));
         assertThat(square.mayFail(between(-1000L, 1L << 31))).isFalse();
         assertThat(square.mayFail(between(-1000L, 1L << 32))).isTrue();
-        RangeEvaluator remainder = RangeEvaluator.of(new Calculation(Arithmetic.MODULO, number, number, BIGINT));
+        RangeEvaluator remainder = RangeEvaluator.of(FunctionCall.of("$modulo", BIGINT, number, number));
         assertThat(remainder.mayFail(between(1L, 9L))).isFalse();
         assertThat(remainder.mayFail(between(-1L, 1L))).isTrue();
     }

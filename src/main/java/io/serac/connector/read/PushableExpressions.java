@@ -49,7 +49,7 @@ final class PushableExpressions {
     }
 
     Optional<Expression> translate(ConnectorExpression expression) {
-        return ExpressionTranslator.translate(expression, this::resolve, session.getTimeZoneKey())
+        return ExpressionTranslator.translate(expression, this::resolve, session)
                 .filter(translated -> translated.type().equals(expression.getType())
                         && !isTooLarge(translated)
                         && !mayFail(translated));

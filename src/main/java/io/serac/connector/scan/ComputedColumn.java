@@ -2,8 +2,8 @@ package io.serac.connector.scan;
 
 import io.serac.aggregate.group.LongIndex;
 import io.serac.expression.Expression;
-import io.serac.expression.Extract;
-import io.serac.expression.Truncate;
+import io.serac.expression.Expressions;
+import io.serac.expression.ResultZones;
 import io.serac.expression.kernel.Projection;
 import io.serac.vector.Batch;
 import io.serac.vector.ConstantVector;
@@ -12,6 +12,7 @@ import io.serac.vector.Vector;
 import io.serac.vector.Vectors;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.DictionaryBlock;
+import io.trino.spi.type.TimeZoneKey;
 import io.trino.spi.type.Type;
 import java.util.Arrays;
 
@@ -24,6 +25,7 @@ final class ComputedColumn {
     private static final int MIN_ROWS_PER_VALUE = 32;
 
     private final Type type;
+    private final TimeZoneKey zone;
     private final Projection projection;
     // One batch of many values ends the attempts for this split.
     private boolean hasFewValues;
@@ -31,10 +33,15 @@ final class ComputedColumn {
     ComputedColumn(Expression expression, Projection projection) {
         this.projection = projection;
         type = expression.type();
-        hasFewValues = expression instanceof Truncate || expression instanceof Extract;
+        hasFewValues = Expressions.hasFewValues(expression);
+        zone = Expressions.zone(expression);
     }
 
     Block block(Batch batch) {
+        return ResultZones.apply(blockInUtc(batch), type, zone);
+    }
+
+    private Block blockInUtc(Batch batch) {
         Vector values = projection.evaluate(batch);
         if (!hasFewValues || values.size() < MIN_ROWS || values instanceof ConstantVector) {
             return Vectors.toBlock(values, type);

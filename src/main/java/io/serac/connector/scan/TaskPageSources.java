@@ -126,7 +126,10 @@ public final class TaskPageSources implements ConnectorPageSourceProvider {
             DynamicFilter dynamicFilter,
             TableScanner scanner) {
         if (spec.aggregation().isPresent()) {
-            return aggregates.create(session, split, spec, handles, scanner);
+            return ZonedPageSource.wrap(
+                    aggregates.create(session, split, spec, handles, scanner),
+                    spec.aggregation().get(),
+                    handles);
         }
 
         List<Expression> outputs =

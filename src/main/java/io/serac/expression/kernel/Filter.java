@@ -34,7 +34,7 @@ public final class Filter {
 
     private final Evaluators evaluators;
     private final Conjunct[] conjuncts;
-    private final Map<List<Conjunct>, FormulaStep> fused = new HashMap<>();
+    private final Map<List<Conjunct>, FormulaEvaluator> fused = new HashMap<>();
     private int[] positions = {};
     private int batches;
 
@@ -42,7 +42,7 @@ public final class Filter {
         this.evaluators = evaluators;
         conjuncts = predicates.stream()
                 .flatMap(predicate -> Expressions.conjuncts(predicate).stream())
-                .map(predicate -> new Conjunct(predicate, evaluators.step(predicate)))
+                .map(predicate -> new Conjunct(predicate, evaluators.evaluator(predicate)))
                 .sorted(ORDER)
                 .toArray(Conjunct[]::new);
     }
@@ -73,8 +73,8 @@ public final class Filter {
         double kept = conjuncts[first].keptShare();
         while (last + 1 < conjuncts.length
                 && kept > LENIENT_SHARE
-                && conjuncts[last].step instanceof FormulaStep
-                && conjuncts[last + 1].step instanceof FormulaStep) {
+                && conjuncts[last].evaluator instanceof FormulaEvaluator
+                && conjuncts[last + 1].evaluator instanceof FormulaEvaluator) {
             kept *= conjuncts[++last].keptShare();
         }
         return last + 1;
@@ -82,15 +82,15 @@ public final class Filter {
 
     /** False if the batch is untouched: only one conjunct at a time tells which rows may raise an error. */
     private boolean applyFused(int from, int to, Batch batch) {
-        FormulaStep step = fused.computeIfAbsent(
+        FormulaEvaluator evaluator = fused.computeIfAbsent(
                 List.of(Arrays.copyOfRange(conjuncts, from, to)),
-                parts -> new FormulaStep(
+                parts -> new FormulaEvaluator(
                         evaluators,
                         Call.of(
                                 Operator.AND,
                                 parts.stream().map(part -> part.predicate).toArray(Expression[]::new))));
-        int count = step.selectByFormula(batch, positions);
-        if (count == FormulaStep.GAVE_UP) {
+        int count = evaluator.selectByFormula(batch, positions);
+        if (count == FormulaEvaluator.GAVE_UP) {
             return false;
         }
         batch.retain(new Selection(positions, count));
@@ -101,10 +101,11 @@ public final class Filter {
         // The work per row, in rough multiples of a look-up by dictionary id.
         private static final int DECODE_LONG = 2;
         private static final int DECODE_OTHER = 10;
+        private static final int COSTLY_FUNCTION = 30;
         private static final double DECAY = 0.9;
 
         private final Expression predicate;
-        private final Step step;
+        private final VectorEvaluator evaluator;
         private final List<Column> columns;
         private final boolean canFail;
         private final int operators;
@@ -112,14 +113,14 @@ public final class Filter {
         private double rowsIn = 2;
         private double rowsDropped = 1;
 
-        Conjunct(Expression predicate, Step step) {
+        Conjunct(Expression predicate, VectorEvaluator evaluator) {
             this.predicate = predicate;
-            this.step = step;
+            this.evaluator = evaluator;
             columns = Expressions.columns(List.of(predicate));
             canFail = Expressions.canFail(predicate);
-            operators = countOperators(predicate);
+            operators = countOperators(predicate) + (FormulaLowering.isCostly(predicate) ? COSTLY_FUNCTION : 0);
             cost = operators;
-            columns.forEach(column -> cost += NativeValues.hasLane(column.type()) ? DECODE_LONG : DECODE_OTHER / 2);
+            columns.forEach(column -> cost += NativeValues.hasLongForm(column.type()) ? DECODE_LONG : DECODE_OTHER / 2);
         }
 
         private static int countOperators(Expression expression) {
@@ -133,7 +134,7 @@ public final class Filter {
 
         void apply(Batch batch, int[] positions) {
             int size = batch.size();
-            int count = step.select(batch, positions);
+            int count = evaluator.select(batch, positions);
             rowsIn = rowsIn * DECAY + size;
             rowsDropped = rowsDropped * DECAY + (size - count);
             cost = costOn(batch);

@@ -3,9 +3,9 @@ package io.serac.expression.kernel;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import io.serac.expression.lane.Kernel;
-import io.serac.expression.lane.KernelGenerator;
-import io.serac.expression.lane.Program;
+import io.serac.expression.formula.Kernel;
+import io.serac.expression.formula.KernelGenerator;
+import io.serac.expression.formula.Program;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -13,12 +13,12 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
-/** A node's compiled kernels, by shape. The cache is bounded, and a class unloads once no query uses it any more. */
+/** A node's compiled kernels, by program. The cache is bounded, and a class unloads once no query uses it any more. */
 public final class KernelCompiler implements AutoCloseable {
-    static final int MAX_SHAPES = 512;
+    static final int MAX_KERNELS = 512;
 
-    private final Cache<Program, Shape> shapes = Caffeine.newBuilder()
-            .maximumSize(MAX_SHAPES)
+    private final Cache<Program, AdaptiveKernel> kernels = Caffeine.newBuilder()
+            .maximumSize(MAX_KERNELS)
             .executor(Runnable::run)
             .build();
     private final Executor executor;
@@ -46,8 +46,8 @@ public final class KernelCompiler implements AutoCloseable {
         this.generator = generator;
     }
 
-    Shape shape(Program program) {
-        return shapes.get(program, _ -> new Shape(program, executor, generator));
+    AdaptiveKernel kernel(Program program) {
+        return kernels.get(program, _ -> new AdaptiveKernel(program, executor, generator));
     }
 
     @Override
@@ -55,6 +55,6 @@ public final class KernelCompiler implements AutoCloseable {
         if (executor instanceof ExecutorService service) {
             service.shutdownNow();
         }
-        shapes.invalidateAll();
+        kernels.invalidateAll();
     }
 }

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.serac.expression.Column;
 import io.serac.expression.Expression;
 import io.serac.expression.Expressions;
-import io.serac.expression.kernel.Recipe.Layout;
-import io.serac.expression.kernel.Recipe.Variant;
-import io.serac.expression.kernel.Shape.Path;
-import io.serac.expression.lane.Frame;
-import io.serac.expression.lane.Kernel;
-import io.serac.expression.lane.Program;
-import io.serac.expression.lane.VectorKernel;
+import io.serac.expression.formula.Kernel;
+import io.serac.expression.formula.KernelFrame;
+import io.serac.expression.formula.Program;
+import io.serac.expression.formula.VectorKernel;
+import io.serac.expression.kernel.AdaptiveKernel.Path;
+import io.serac.expression.kernel.ProgramVariants.Layout;
+import io.serac.expression.kernel.ProgramVariants.Variant;
 import io.serac.metrics.Counter;
 import io.serac.metrics.Counters;
 import io.serac.vector.Batch;
@@ -24,18 +24,18 @@ import io.trino.spi.TrinoException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a recipe on batches, choosing between the vectorized and the compiled kernel for each. For one thread. */
+/** Runs a program on batches, choosing between the vectorized and the compiled kernel for each. For one thread. */
 final class ProgramRunner {
     private static final int WARMING_CALL_ROWS = 128;
 
     private final Evaluators evaluators;
-    private final Recipe recipe;
+    private final ProgramVariants programs;
     private final List<Column> columns;
-    private final List<Step> inputs;
+    private final List<VectorEvaluator> inputs;
     /** By slot; empty unless every input is a plain column. */
     private final List<Integer> inputFieldIds;
 
-    private final Frame frame;
+    private final KernelFrame frame;
     private final Layout[] layouts;
 
     private @Nullable Variant variant;
@@ -43,24 +43,24 @@ final class ProgramRunner {
 
     ProgramRunner(Evaluators evaluators, Program.Sink sink, List<Expression> expressions) {
         this.evaluators = evaluators;
-        recipe = evaluators.recipe(sink, expressions);
+        programs = evaluators.programs(sink, expressions);
         columns = Expressions.columns(expressions);
-        inputs = recipe.inputs().stream().map(evaluators::step).toList();
-        inputFieldIds = recipe.inputs().stream().allMatch(Column.class::isInstance)
-                ? recipe.inputs().stream()
+        inputs = programs.inputs().stream().map(evaluators::evaluator).toList();
+        inputFieldIds = programs.inputs().stream().allMatch(Column.class::isInstance)
+                ? programs.inputs().stream()
                         .map(input -> ((Column) input).fieldId())
                         .toList()
                 : List.of();
-        frame = new Frame(inputs.size());
+        frame = new KernelFrame(inputs.size());
         layouts = new Layout[inputs.size()];
     }
 
     /** Where the caller says what the results go into. */
-    Frame frame() {
+    KernelFrame frame() {
         return frame;
     }
 
-    /** Takes in a batch's inputs, and gives the program for them; null if they fail or do not fit lanes. */
+    /** Takes in a batch's inputs, and gives the program for them; null if they fail or do not fit longs. */
     @Nullable
     Program load(Batch batch) {
         Unnarrowed unnarrowed = inputFieldIds.isEmpty() ? null : batch.unnarrowed(inputFieldIds);
@@ -88,7 +88,7 @@ final class ProgramRunner {
             }
         }
         if (variant == null || variant.program.gaps() != gaps) {
-            variant = recipe.variant(List.of(layouts), gaps);
+            variant = programs.variant(List.of(layouts), gaps);
             vectorized = new VectorKernel(variant.program);
             frame.parameters(variant.parameters);
         }
@@ -123,21 +123,21 @@ final class ProgramRunner {
         };
     }
 
-    /** Runs the loaded program, and returns how many rows it took in: fewer than all if a lane was too narrow. */
+    /** Runs the loaded program, and returns how many rows it took in: fewer than all if a long was too narrow. */
     int run(int size) {
-        Shape shape = requireNonNull(variant).shape;
+        AdaptiveKernel adaptive = requireNonNull(variant).kernel;
         Counters counters = evaluators.counters();
-        Kernel compiled = shape == null ? null : shape.kernel(evaluators.mode(), size, counters);
-        if (shape == null || compiled == null) {
+        Kernel compiled = adaptive == null ? null : adaptive.kernel(evaluators.mode(), size, counters);
+        if (adaptive == null || compiled == null) {
             return run(Path.VECTORIZED, null, size);
         }
         if (evaluators.mode() == KernelMode.SYNC) {
             return run(Path.COMPILED, compiled, size);
         }
-        Path path = shape.choose();
+        Path path = adaptive.choose();
         long start = System.nanoTime();
         int done = run(path, path == Path.VECTORIZED ? null : compiled, size);
-        shape.record(path, done, System.nanoTime() - start);
+        adaptive.record(path, done, System.nanoTime() - start);
         return done;
     }
 

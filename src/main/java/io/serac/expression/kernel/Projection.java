@@ -8,14 +8,14 @@ import io.trino.spi.type.Type;
 /** Computes an expression for the selected rows of batches. For one thread. */
 public final class Projection {
     private final Type type;
-    private final Step step;
+    private final VectorEvaluator evaluator;
 
-    Projection(Type type, Step step) {
+    Projection(Type type, VectorEvaluator evaluator) {
         this.type = type;
-        this.step = step;
+        this.evaluator = evaluator;
     }
 
     public Vector evaluate(Batch batch) {
-        return batch.size() == 0 ? Vectors.constant(type, null, 0) : step.evaluate(batch);
+        return batch.size() == 0 ? Vectors.constant(type, null, 0) : evaluator.evaluate(batch);
     }
 }

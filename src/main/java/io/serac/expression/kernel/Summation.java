@@ -3,8 +3,8 @@ package io.serac.expression.kernel;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import io.serac.expression.Expression;
-import io.serac.expression.lane.Program.Sink;
-import io.serac.expression.lane.Totals;
+import io.serac.expression.formula.Program.Sink;
+import io.serac.expression.formula.RunningTotals;
 import io.serac.expression.value.NativeValues;
 import io.serac.vector.Batch;
 import io.serac.vector.Vector;
@@ -31,9 +31,9 @@ public final class Summation {
     private final List<Expression> distinct;
     private final int[] distinctIndex;
     private final int stride;
-    private final Totals totals = new Totals();
+    private final RunningTotals totals = new RunningTotals();
     private final Map<Sink, ProgramRunner> runners = new EnumMap<>(Sink.class);
-    private final List<Step> steps = new ArrayList<>();
+    private final List<VectorEvaluator> fallbacks = new ArrayList<>();
 
     Summation(Evaluators evaluators, List<Expression> arguments) {
         arguments.forEach(
@@ -76,11 +76,11 @@ public final class Summation {
     }
 
     private void addOneByOne(Batch batch, int @Nullable [] groups, int from) {
-        if (steps.isEmpty()) {
-            distinct.forEach(argument -> steps.add(evaluators.step(argument)));
+        if (fallbacks.isEmpty()) {
+            distinct.forEach(argument -> fallbacks.add(evaluators.evaluator(argument)));
         }
         for (int i = 0; i < distinct.size(); i++) {
-            Vector values = steps.get(i).evaluate(batch);
+            Vector values = fallbacks.get(i).evaluate(batch);
             Type type = distinct.get(i).type();
             boolean floatingPoint = NativeValues.isFloatingPoint(type);
             for (int row = from; row < batch.size(); row++) {

@@ -48,9 +48,9 @@ interface LongMatcher {
     /** Two passes, because the JIT turns the first into SIMD, and the second skips quickly over rows that fail. */
     private static LongMatcher interval(long low, long span, int negate) {
         return (keys, size, positions) -> {
-            byte[] flags = Flags.allocate(size);
+            byte[] flags = ByteFlags.allocate(size);
             flagInterval(keys, size, low, span, negate ^ 1, flags);
-            return Flags.select(flags, size, positions);
+            return ByteFlags.select(flags, size, positions);
         };
     }
 

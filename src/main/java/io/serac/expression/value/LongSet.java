@@ -4,8 +4,8 @@ import static io.trino.spi.type.RealType.REAL;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import io.serac.expression.lane.Lane;
-import io.serac.expression.lane.Primitive;
+import io.serac.expression.formula.Formula;
+import io.serac.expression.formula.Primitive;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.ValueSet;
 import io.trino.spi.type.Type;
@@ -13,14 +13,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** A domain's values as closed intervals of keys. A value's key is its lane, or for floating point its order. */
+/** A domain's values as closed intervals of keys. A value's key is its long form, or for floating point its order. */
 public final class LongSet {
     private static final LoadingCache<ValueSet, LongSet> PREPARED =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(LongSet::new);
 
     private final long[] lows;
     private final long[] highs;
-    private final Lane key;
+    private final Formula key;
     private final LongMatcher matcher;
 
     public static LongSet of(ValueSet values) {
@@ -29,7 +29,7 @@ public final class LongSet {
 
     private LongSet(ValueSet values) {
         Type type = values.getType();
-        key = key(type, new Lane.Input(Lane.Source.VALUE, 0));
+        key = key(type, new Formula.Input(Formula.Source.VALUE, 0));
         long infinity = Double.doubleToLongBits(Double.POSITIVE_INFINITY);
         boolean floatingPoint = NativeValues.isFloatingPoint(type);
         List<Range> ranges = values.getRanges().getOrderedRanges();
@@ -58,19 +58,19 @@ public final class LongSet {
     /** The first key inside a bound, going in the given direction; empty if there is none. */
     private OptionalLong innermost(Type type, Object bound, boolean inclusive, int direction) {
         long first = direction > 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
-        OptionalLong lane = NativeValues.toLane(type, bound);
-        if (lane.isEmpty()) {
-            int side = Integer.signum(NativeValues.order(type).compare(bound, NativeValues.fromLane(type, 0)));
+        OptionalLong longForm = NativeValues.toLong(type, bound);
+        if (longForm.isEmpty()) {
+            int side = Integer.signum(NativeValues.order(type).compare(bound, NativeValues.fromLong(type, 0)));
             return side == direction ? OptionalLong.empty() : OptionalLong.of(first);
         }
-        long value = key.evaluate(lane.getAsLong());
+        long value = key.evaluate(longForm.getAsLong());
         if (inclusive) {
             return OptionalLong.of(value);
         }
         return value == ~first ? OptionalLong.empty() : OptionalLong.of(value + direction);
     }
 
-    public static Lane key(Type type, Lane value) {
+    public static Formula key(Type type, Formula value) {
         if (!NativeValues.isFloatingPoint(type)) {
             return value;
         }
@@ -82,21 +82,21 @@ public final class LongSet {
     }
 
     /** The test as a formula, which suits a few intervals. */
-    public Lane contains(Lane keys) {
-        Lane result = Lane.Constant.ZERO;
+    public Formula contains(Formula keys) {
+        Formula result = Formula.Constant.ZERO;
         for (int i = 0; i < lows.length; i++) {
-            Lane offset = keys.minus(new Lane.Parameter(lows[i]));
-            result = result.or(offset.apply(Primitive.UNSIGNED_AT_MOST, new Lane.Parameter(highs[i] - lows[i])));
+            Formula offset = keys.minus(new Formula.Parameter(lows[i]));
+            result = result.or(offset.apply(Primitive.UNSIGNED_AT_MOST, new Formula.Parameter(highs[i] - lows[i])));
         }
         return result;
     }
 
-    /** Writes the positions of the lanes that are in the set, and returns their number. */
-    public int select(long[] lanes, int size, int[] positions) {
-        long[] keys = lanes;
-        if (key instanceof Lane.Operation) {
+    /** Writes the positions of the long forms that are in the set, and returns their number. */
+    public int select(long[] values, int size, int[] positions) {
+        long[] keys = values;
+        if (key instanceof Formula.Operation) {
             keys = new long[size];
-            Arrays.setAll(keys, i -> key.evaluate(lanes[i]));
+            Arrays.setAll(keys, i -> key.evaluate(values[i]));
         }
         return matcher.select(keys, size, positions);
     }

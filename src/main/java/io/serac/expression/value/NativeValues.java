@@ -20,15 +20,18 @@ import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.Int128;
 import io.trino.spi.type.LongTimestamp;
 import io.trino.spi.type.LongTimestampWithTimeZone;
+import io.trino.spi.type.StandardTypes;
 import io.trino.spi.type.TimeType;
 import io.trino.spi.type.TimestampType;
 import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trino.spi.type.Type;
+import io.trino.spi.type.TypeUtils;
 import io.trino.spi.type.VarcharType;
 import java.util.Comparator;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
-/** The order of the engine's native values, and their form in a lane, which is their form in a vector of longs. */
+/** The order of the engine's native values, and their long form, which is how a vector of longs holds them. */
 public final class NativeValues {
     private static final int MICROS_PRECISION = 6;
     private static final int NANOS_PRECISION = 9;
@@ -66,12 +69,30 @@ public final class NativeValues {
         };
     }
 
+    public static boolean isInterval(Type type) {
+        return countsMonths(type) || type.getBaseName().equals(StandardTypes.INTERVAL_DAY_TO_SECOND);
+    }
+
+    /** Whether the type is the interval of months. The other one counts milliseconds. */
+    public static boolean countsMonths(Type type) {
+        return type.getBaseName().equals(StandardTypes.INTERVAL_YEAR_TO_MONTH);
+    }
+
+    /** A value as the engine shows it. */
+    public static String format(Type type, @Nullable Object value) {
+        return String.valueOf(type.getObjectValue(TypeUtils.writeNativeValue(type, value), 0));
+    }
+
     public static boolean countsNanos(Type type) {
         return timestampPrecision(type) > MICROS_PRECISION;
     }
 
-    public static boolean hasLane(Type type) {
-        return isNumber(type) || isDateOrTimestamp(type) || type.equals(BOOLEAN) || type instanceof TimeType;
+    public static boolean hasLongForm(Type type) {
+        return isNumber(type)
+                || isDateOrTimestamp(type)
+                || type.equals(BOOLEAN)
+                || type instanceof TimeType
+                || isInterval(type);
     }
 
     /** Whether values order as their unsigned bytes. */
@@ -80,7 +101,7 @@ public final class NativeValues {
     }
 
     public static boolean isOrdered(Type type) {
-        return hasLane(type) || isBytes(type);
+        return hasLongForm(type) || isBytes(type);
     }
 
     /** The engine's order on values other than NaN. The two zeros are equal. */
@@ -120,7 +141,7 @@ public final class NativeValues {
     }
 
     /** Empty for a decimal or a time that a long cannot hold. */
-    public static OptionalLong toLane(Type type, Object value) {
+    public static OptionalLong toLong(Type type, Object value) {
         try {
             return OptionalLong.of(LongEncoding.of(type).orElseThrow().encode(value));
         } catch (ArithmeticException _) {
@@ -128,8 +149,8 @@ public final class NativeValues {
         }
     }
 
-    public static Object fromLane(Type type, long lane) {
-        return LongEncoding.of(type).orElseThrow().decode(lane);
+    public static Object fromLong(Type type, long longForm) {
+        return LongEncoding.of(type).orElseThrow().decode(longForm);
     }
 
     /** A timestamp's whole microseconds since 1970, in UTC if it has a zone. */

@@ -1,7 +1,7 @@
 package io.serac.expression.value;
 
-import io.serac.expression.lane.Lane;
-import io.serac.expression.lane.Primitive;
+import io.serac.expression.formula.Formula;
+import io.serac.expression.formula.Primitive;
 
 /** The parts of a date or timestamp, each named as the function that extracts it. Weeks are those of ISO 8601. */
 public enum TimeField {
@@ -41,12 +41,12 @@ public enum TimeField {
         return maximum;
     }
 
-    /** Whether the field starts over now and then. Otherwise it never falls as time goes on. */
+    /** Whether the field starts over now and then. Otherwise it is monotonic. */
     public boolean isCyclic() {
         return this != YEAR && this != YEAR_OF_WEEK;
     }
 
-    public Lane extract(Lane ticks) {
+    public Formula extract(Formula ticks) {
         return switch (this) {
             case YEAR -> ticks.apply(Primitive.EPOCH_MONTH).floorDivide(12).plus(1970);
             case YEAR_OF_WEEK -> YEAR.extract(thursday(ticks));
@@ -62,10 +62,10 @@ public enum TimeField {
         };
     }
 
-    /** Names the stretch of time in which the field does not start over. */
-    public Lane cycle(Lane ticks) {
+    /** Identifies the period within which the field is monotonic. */
+    public Formula cycle(Formula ticks) {
         return switch (this) {
-            case YEAR, YEAR_OF_WEEK -> Lane.Constant.ZERO;
+            case YEAR, YEAR_OF_WEEK -> Formula.Constant.ZERO;
             case QUARTER, MONTH, DAY_OF_YEAR -> Grain.YEAR.floor(ticks);
             case WEEK -> Grain.YEAR.floor(thursday(ticks));
             case DAY -> Grain.MONTH.floor(ticks);
@@ -74,7 +74,7 @@ public enum TimeField {
         };
     }
 
-    private static Lane thursday(Lane days) {
+    private static Formula thursday(Formula days) {
         return Grain.WEEK.floor(days).plus(3);
     }
 }

@@ -1,4 +1,4 @@
-/** The engine's meaning of single values: order, arithmetic, casts, sets and patterns. */
+/** The engine's meaning of single values: their order, their digits, sets and patterns. */
 @NullMarked
 package io.serac.expression.value;
 

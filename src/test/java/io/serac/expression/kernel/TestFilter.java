@@ -5,15 +5,14 @@ import static io.trino.spi.type.DecimalType.createDecimalType;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.serac.expression.Calculation;
 import io.serac.expression.Call;
 import io.serac.expression.Call.Operator;
 import io.serac.expression.Column;
 import io.serac.expression.Expression;
+import io.serac.expression.FunctionCall;
 import io.serac.expression.InDomain;
 import io.serac.expression.Literal;
 import io.serac.expression.RandomRows;
-import io.serac.expression.value.Arithmetic;
 import io.serac.metrics.Counter;
 import io.serac.metrics.Counters;
 import io.serac.vector.Batch;
@@ -40,7 +39,7 @@ final class TestFilter {
     private static final Column FIRST = new Column(1, BIGINT);
     private static final Column SECOND = new Column(2, BIGINT);
     private static final Expression QUOTIENT_IS_SMALL =
-            below(new Calculation(Arithmetic.DIVIDE, Literal.of(BIGINT, 100L), FIRST, BIGINT), 50);
+            below(FunctionCall.of("$divide", BIGINT, Literal.of(BIGINT, 100L), FIRST), 50);
 
     private final Counters counters = new Counters();
     private final Evaluators evaluators = new Evaluators(new KernelCompiler(), KernelMode.OFF, counters);
@@ -78,7 +77,7 @@ final class TestFilter {
 
     @Test
     void testFormulasThatDropFewRowsShareALoop() {
-        Expression sum = new Calculation(Arithmetic.ADD, FIRST, SECOND, BIGINT);
+        Expression sum = FunctionCall.of("$add", BIGINT, FIRST, SECOND);
         Filter filter = evaluators.filter(List.of(below(sum, 1900), below(sum, 1800)));
         for (int i = 0; i < 2; i++) {
             Batch batch = RandomRows.batch(ROWS, _ -> LongVector.sequence(0, ROWS));
@@ -94,7 +93,7 @@ final class TestFilter {
         Expression nullAtZero = Call.of(Operator.NULLIF, FIRST, Literal.of(BIGINT, 0L));
         Filter filter = evaluators.filter(List.of(
                 Call.of(Operator.LESS_OR_EQUAL, nullAtZero, SECOND),
-                below(new Calculation(Arithmetic.DIVIDE, FIRST, SECOND, BIGINT), 2)));
+                below(FunctionCall.of("$divide", BIGINT, FIRST, SECOND), 2)));
         for (int i = 0; i < 2; i++) {
             Batch batch = RandomRows.batch(ROWS, _ -> LongVector.sequence(0, ROWS));
             filter.apply(batch);
@@ -120,11 +119,10 @@ final class TestFilter {
     }
 
     @Test
-    void testLongDecimalsStayInLanesWhileTheyFit() {
+    void testLongDecimalsStayInLongsWhileTheyFit() {
         Column price = new Column(1, createDecimalType(12, 2));
-        Expression square = new Calculation(Arithmetic.MULTIPLY, price, price, createDecimalType(24, 4));
-        Projection cube =
-                evaluators.projection(new Calculation(Arithmetic.MULTIPLY, square, price, createDecimalType(36, 6)));
+        Expression square = FunctionCall.of("$multiply", createDecimalType(24, 4), price, price);
+        Projection cube = evaluators.projection(FunctionCall.of("$multiply", createDecimalType(36, 6), square, price));
         assertThat(cube.evaluate(RandomRows.batch(ROWS, _ -> LongVector.sequence(0, ROWS))))
                 .isInstanceOf(LongVector.class);
         assertThat(counters.get(Counter.KERNEL_ROWS_ONE_BY_ONE)).isZero();

@@ -3,15 +3,15 @@ package io.serac.expression.kernel;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.serac.expression.Calculation;
 import io.serac.expression.Column;
 import io.serac.expression.Expression;
+import io.serac.expression.FunctionCall;
 import io.serac.expression.Literal;
 import io.serac.expression.RandomRows;
-import io.serac.expression.lane.Kernel;
-import io.serac.expression.lane.KernelGenerator;
-import io.serac.expression.lane.Program;
-import io.serac.expression.value.Arithmetic;
+import io.serac.expression.formula.Kernel;
+import io.serac.expression.formula.KernelGenerator;
+import io.serac.expression.formula.Program;
+import io.serac.expression.function.math.Arithmetic;
 import io.serac.metrics.Counter;
 import io.serac.metrics.Counters;
 import io.serac.vector.Batch;
@@ -47,7 +47,7 @@ final class TestKernelCompiler {
         List<Runnable> queue = new ArrayList<>();
         Projection projection =
                 projection(new KernelCompiler(queue::add, KernelGenerator::compile), KernelMode.ASYNC, 7);
-        run(projection, Shape.MIN_ROWS - ROWS);
+        run(projection, AdaptiveKernel.MIN_ROWS - ROWS);
         assertThat(queue).isEmpty();
         run(projection, 10 * ROWS);
         assertThat(queue).hasSize(1);
@@ -62,9 +62,9 @@ final class TestKernelCompiler {
     void testOffCompilesNothing() {
         run(
                 projection(new KernelCompiler(Runnable::run, KernelGenerator::compile), KernelMode.OFF, 7),
-                2 * Shape.MIN_ROWS);
+                2 * AdaptiveKernel.MIN_ROWS);
         assertThat(counters.get(Counter.KERNEL_COMPILATIONS)).isZero();
-        assertThat(counters.get(Counter.KERNEL_ROWS_VECTORIZED)).isEqualTo(2 * Shape.MIN_ROWS);
+        assertThat(counters.get(Counter.KERNEL_ROWS_VECTORIZED)).isEqualTo(2 * AdaptiveKernel.MIN_ROWS);
     }
 
     @Test
@@ -79,25 +79,25 @@ final class TestKernelCompiler {
 
     @Test
     void testFasterPathGetsMostBatches() {
-        Shape shape = new Shape(
+        AdaptiveKernel kernel = new AdaptiveKernel(
                 new Program.Builder().build(Program.Sink.SUM, 1, false), Runnable::run, KernelGenerator::compile);
-        assertThat(compiledShare(shape, 50)).isBetween(0.01, 0.2);
-        assertThat(compiledShare(shape, 1)).isBetween(0.9, 0.99);
-        assertThat(compiledShare(shape, 50)).isLessThan(0.2);
+        assertThat(compiledShare(kernel, 50)).isBetween(0.01, 0.2);
+        assertThat(compiledShare(kernel, 1)).isBetween(0.9, 0.99);
+        assertThat(compiledShare(kernel, 50)).isLessThan(0.2);
     }
 
-    private static double compiledShare(Shape shape, long compiledNanosPerRow) {
+    private static double compiledShare(AdaptiveKernel kernel, long compiledNanosPerRow) {
         int compiled = 0;
         for (int i = 0; i < 1000; i++) {
-            Shape.Path path = shape.choose();
-            shape.record(path, ROWS, ROWS * (path == Shape.Path.VECTORIZED ? 5 : compiledNanosPerRow));
-            compiled += path == Shape.Path.VECTORIZED ? 0 : 1;
+            AdaptiveKernel.Path path = kernel.choose();
+            kernel.record(path, ROWS, ROWS * (path == AdaptiveKernel.Path.VECTORIZED ? 5 : compiledNanosPerRow));
+            compiled += path == AdaptiveKernel.Path.VECTORIZED ? 0 : 1;
         }
         return compiled / 1000.0;
     }
 
     @Test
-    void testTenThousandShapesLeaveMetaspaceBounded() {
+    void testTenThousandProgramsLeaveMetaspaceBounded() {
         List<WeakReference<Class<?>>> classes = new ArrayList<>();
         KernelCompiler compiler = new KernelCompiler(Runnable::run, program -> {
             Kernel kernel = KernelGenerator.compile(program);
@@ -106,10 +106,11 @@ final class TestKernelCompiler {
         });
         Batch one = RandomRows.batch(1, _ -> LongVector.sequence(1, 1));
         long before = metaspaceInUse();
-        for (int shape = 0; shape < 10_000; shape++) {
+        for (int program = 0; program < 10_000; program++) {
             Expression expression = NUMBER;
-            for (int digits = shape, i = 0; i < 7; digits /= 4, i++) {
-                expression = new Calculation(Arithmetic.values()[digits % 4], expression, NUMBER, BIGINT);
+            for (int digits = program, i = 0; i < 7; digits /= 4, i++) {
+                expression =
+                        FunctionCall.of(Arithmetic.values()[digits % 4].functionName(), BIGINT, expression, NUMBER);
             }
             new Evaluators(compiler, KernelMode.SYNC, counters)
                     .projection(expression)
@@ -119,7 +120,7 @@ final class TestKernelCompiler {
         assertThat(classes).hasSize(10_000);
         // The JIT holds on to the few classes that are in its queue.
         assertThat(classes.stream().filter(type -> type.get() != null).count())
-                .isBetween(1L, KernelCompiler.MAX_SHAPES * 2L);
+                .isBetween(1L, KernelCompiler.MAX_KERNELS * 2L);
         compiler.close();
     }
 
@@ -133,7 +134,7 @@ final class TestKernelCompiler {
 
     private Projection projection(KernelCompiler compiler, KernelMode mode, long addend) {
         return new Evaluators(compiler, mode, counters)
-                .projection(new Calculation(Arithmetic.ADD, NUMBER, Literal.of(BIGINT, addend), BIGINT));
+                .projection(FunctionCall.of("$add", BIGINT, NUMBER, Literal.of(BIGINT, addend)));
     }
 
     private static void run(Projection addingSeven, long rows) {

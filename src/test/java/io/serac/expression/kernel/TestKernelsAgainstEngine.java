@@ -9,32 +9,38 @@ import io.serac.expression.Expression;
 import io.serac.expression.Expressions;
 import io.serac.expression.RandomExpressions;
 import io.serac.expression.RandomExpressions.Sample;
+import io.serac.expression.RandomFunctionCalls;
 import io.serac.expression.RandomRows;
+import io.serac.expression.ResultZones;
 import io.serac.expression.RowFunction;
+import io.serac.expression.value.NativeValues;
 import io.serac.metrics.Counter;
 import io.serac.metrics.Counters;
 import io.serac.vector.Batch;
 import io.serac.vector.Vectors;
+import io.trino.Session;
 import io.trino.operator.project.PageProjection;
 import io.trino.operator.project.SelectedPositions;
 import io.trino.spi.ErrorCode;
 import io.trino.spi.Page;
+import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SourcePage;
+import io.trino.spi.type.TimeZoneKey;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeUtils;
 import io.trino.sql.gen.PageFunctionCompiler;
 import io.trino.sql.planner.Symbol;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -44,7 +50,8 @@ import org.junit.jupiter.api.Test;
 final class TestKernelsAgainstEngine {
     private static final int EXPRESSIONS = Integer.getInteger("serac.test.expressions", 500);
     private static final int ROWS = 70;
-    private static final ConnectorSession SESSION = RandomExpressions.SESSION.toConnectorSession();
+    private static final ErrorCode INTERNAL_ERROR = StandardErrorCode.GENERIC_INTERNAL_ERROR.toErrorCode();
+    private static final int FIRST_SEED = Integer.getInteger("serac.test.seed", 0);
     private static final Map<Symbol, Integer> LAYOUT = COLUMNS.stream()
             .collect(Collectors.toMap(column -> new Symbol(column.type(), "c" + column.fieldId()), Column::fieldId));
 
@@ -53,25 +60,39 @@ final class TestKernelsAgainstEngine {
 
     @Test
     void testRandomExpressions() {
+        check(random -> new RandomExpressions(random).any(), EXPRESSIONS);
+    }
+
+    @Test
+    void testRandomFunctionCalls() {
+        check(random -> new RandomFunctionCalls(random).any(), 2 * EXPRESSIONS);
+    }
+
+    private void check(Function<Random, Sample> samples, int count) {
+        List<String> failures = new ArrayList<>();
         try (KernelCompiler compiler = new KernelCompiler()) {
-            for (int seed = 0; seed < EXPRESSIONS; seed++) {
+            for (int seed = FIRST_SEED; seed < FIRST_SEED + count && failures.size() < 10; seed++) {
                 Random random = new Random(seed * 0x9E37_79B9_7F4A_7C15L);
-                Sample sample = new RandomExpressions(random).any();
+                Sample sample = samples.apply(random);
+                Session session = RandomExpressions.session(random);
                 try {
-                    check(sample, random, compiler);
+                    check(sample, session, random, compiler);
                 } catch (AssertionError | RuntimeException e) {
-                    throw new AssertionError("Seed %s, %s: %s".formatted(seed, sample.sql(), e), e);
+                    failures.add("Seed %s in %s, %s: %s".formatted(seed, session.getTimeZoneKey(), sample.sql(), e));
                 }
             }
         }
+        assertThat(failures).isEmpty();
         assertThat(counters.get(Counter.KERNEL_COMPILATION_FAILURES)).isZero();
         assertThat(List.of(
                         Counter.KERNEL_ROWS_COMPILED, Counter.KERNEL_ROWS_VECTORIZED, Counter.KERNEL_ROWS_ONE_BY_ONE))
                 .allMatch(path -> counters.get(path) > EXPRESSIONS);
     }
 
-    private void check(Sample sample, Random random, KernelCompiler compiler) {
-        Expression expression = sample.translate();
+    private void check(Sample sample, Session session, Random random, KernelCompiler compiler) {
+        Expression expression = sample.translate(session);
+        TimeZoneKey zone = Expressions.zone(expression);
+        ConnectorSession connectorSession = session.toConnectorSession();
         Type type = expression.type();
         PageProjection reference = engine.compileProjection(sample.engine(), LAYOUT, Optional.empty())
                 .get();
@@ -87,11 +108,14 @@ final class TestKernelsAgainstEngine {
         for (int i = 0; i < ROWS; i++) {
             SelectedPositions position = SelectedPositions.positionsRange(i, 1);
             Object[] row = rows.get(i);
-            Object result = outcome(() -> type.getObjectValue(reference.project(SESSION, input, position), 0));
-            Object actual = outcome(() -> display(type, byRow.evaluate(row)));
+            Object result =
+                    engineOutcome(() -> type.getObjectValue(reference.project(connectorSession, input, position), 0));
+            Object actual = outcome(() -> display(type, zone, byRow.evaluate(row)));
             // A comparison with a null constant is null without a look at the other side.
             if (!(result instanceof ErrorCode) || !sample.sql().contains("CAST(NULL")) {
-                assertThat(actual).as(() -> "row " + Arrays.toString(row)).isEqualTo(result);
+                assertThat(result == INTERNAL_ERROR && actual instanceof ErrorCode ? result : actual)
+                        .as(() -> "row " + describe(expression, row))
+                        .isEqualTo(result);
             }
             if (actual instanceof ErrorCode) {
                 failing.put(actual, row);
@@ -114,7 +138,8 @@ final class TestKernelsAgainstEngine {
                         .isEqualTo(error);
             });
             for (int round = 0; round < 2; round++) {
-                Block block = Vectors.toBlock(projection.evaluate(RandomRows.batch(random, passing)), type);
+                Block block = ResultZones.apply(
+                        Vectors.toBlock(projection.evaluate(RandomRows.batch(random, passing)), type), type, zone);
                 assertThat(IntStream.range(0, block.getPositionCount())
                                 .mapToObj(i -> type.getObjectValue(block, i))
                                 .toList())
@@ -135,8 +160,23 @@ final class TestKernelsAgainstEngine {
         }
     }
 
-    private static Object display(Type type, Object value) {
-        return type.getObjectValue(TypeUtils.writeNativeValue(type, value), 0);
+    private static Object display(Type type, TimeZoneKey zone, Object value) {
+        return type.getObjectValue(ResultZones.apply(TypeUtils.writeNativeValue(type, value), type, zone), 0);
+    }
+
+    private static List<String> describe(Expression expression, Object[] row) {
+        return Expressions.columns(List.of(expression)).stream()
+                .map(column -> column + "=" + NativeValues.format(column.type(), row[column.fieldId()]))
+                .toList();
+    }
+
+    /** Beyond the ends of time the engine has no error code of its own. Any of Serac's will do. */
+    private static Object engineOutcome(Supplier<Object> evaluation) {
+        try {
+            return outcome(evaluation);
+        } catch (IllegalArgumentException | ArithmeticException _) {
+            return INTERNAL_ERROR;
+        }
     }
 
     private static Object outcome(Supplier<Object> evaluation) {

@@ -30,7 +30,7 @@ final class TestSummation {
                 Random random = new Random(seed * 0x9E37_79B9_7F4A_7C15L);
                 RandomExpressions expressions = new RandomExpressions(random);
                 List<Expression> arguments = Stream.generate(
-                                () -> expressions.number(random.nextInt(3)).translate())
+                                () -> expressions.number(random.nextInt(3)).translate(RandomExpressions.SESSION))
                         .limit(random.nextInt(4))
                         .toList();
                 List<RowFunction> functions = arguments.stream()

@@ -1,0 +1,11 @@
+package io.serac.expression.formula;
+
+/** Runs a {@link Program}. */
+public interface Kernel {
+    /**
+     * Takes rows {@code from} to {@code to - 1} into the program's sink.
+     *
+     * @return the first row that was not taken in, which is before {@code to} if a lane was too narrow
+     */
+    int run(KernelFrame frame, int from, int to);
+}

@@ -1,0 +1,22 @@
+package io.serac.expression.kernel;
+
+import io.serac.vector.LazyBatch;
+import io.serac.vector.Selection;
+import io.serac.vector.Vector;
+import java.util.function.IntFunction;
+
+/** A batch whose columns are vectors that exist already. */
+final class VectorBatch extends LazyBatch {
+    private final IntFunction<Vector> columns;
+
+    /** The selected rows of the vectors that the function gives by field id. */
+    VectorBatch(Selection rows, IntFunction<Vector> columns) {
+        super(0, rows);
+        this.columns = columns;
+    }
+
+    @Override
+    protected Vector decode(int fieldId, Selection rows) {
+        return columns.apply(fieldId).select(rows);
+    }
+}
