@@ -5,6 +5,7 @@ import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import io.airlift.log.Logger;
 import io.serac.catalog.FileClaims.Claim;
 import io.serac.storage.Locations;
@@ -355,8 +356,9 @@ public final class DeletionRule {
 
     /** Other tables' claims outlive this table, for the next one in its folder. */
     private List<String> notesThatEnd() {
-        return Stream.concat(
+        return Streams.concat(
                         registrations.allNotes().stream(),
+                        new NoteFolder(fileSystem, table.location()).list(MetadataHistory.UNCONFIRMED).stream(),
                         new FileClaims(table, fileSystem).allNotes().stream().filter(note -> {
                             Claim claim = claims.get().get(note);
                             return claim == null || FileClaims.isOwn(note, claim);

@@ -2,8 +2,10 @@ package io.serac.catalog;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.serac.error.SeracErrorCode.ICEBERG_CATALOG_ERROR;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Streams;
+import io.airlift.log.Logger;
 import io.serac.storage.Locations;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.spi.TrinoException;
@@ -21,14 +23,20 @@ import org.apache.iceberg.TableMetadata;
 
 /** The metadata files of one folder, and how they descend from each other. */
 public final class MetadataHistory {
+    static final String UNCONFIRMED = "unconfirmed-";
+
+    private static final Logger log = Logger.get(MetadataHistory.class);
     private static final Pattern NUMBERED = Pattern.compile("v?(\\d{1,9})[-.].*");
 
     private final String folder;
+    private final Set<String> notes;
     private final List<String> files;
     private final Function<String, TableMetadata> reader;
 
-    private MetadataHistory(String folder, List<String> files, Function<String, TableMetadata> reader) {
+    private MetadataHistory(
+            String folder, Set<String> notes, List<String> files, Function<String, TableMetadata> reader) {
         this.folder = folder;
+        this.notes = notes;
         this.files = files;
         this.reader = reader;
     }
@@ -36,14 +44,35 @@ public final class MetadataHistory {
     public static MetadataHistory list(
             TrinoFileSystem fileSystem, String folder, Function<String, TableMetadata> reader) {
         int nameStart = Locations.child(folder, "").length();
+        List<String> listed = Folders.files(fileSystem, folder);
         return new MetadataHistory(
                 folder,
-                Folders.files(fileSystem, folder).stream()
+                listed.stream()
+                        .map(Locations::name)
+                        .filter(name -> name.startsWith(UNCONFIRMED))
+                        .collect(toImmutableSet()),
+                listed.stream()
                         .filter(file -> TableMetadataFiles.isMetadataFile(file) && file.indexOf('/', nameStart) < 0)
                         .filter(file -> number(file) >= 0)
                         .sorted(Comparator.comparingInt(MetadataHistory::number))
                         .toList(),
                 reader);
+    }
+
+    /** Tells those who see only the folder that the file may never have become current. */
+    static void markUnconfirmed(TrinoFileSystem fileSystem, String file) {
+        try {
+            Folders.write(
+                    fileSystem,
+                    Locations.child(Locations.parent(file), NoteFolder.NAME + "/" + unconfirmedNote(file)),
+                    "{}".getBytes(UTF_8));
+        } catch (TrinoException e) {
+            log.warn("Cannot note that %s may not have been committed: %s", file, e.getMessage());
+        }
+    }
+
+    private static String unconfirmedNote(String file) {
+        return UNCONFIRMED + Locations.name(file).replace('.', '-') + ".json";
     }
 
     /** The number in {@code v3.metadata.json} or {@code 00003-uuid.metadata.json}, or -1. */
@@ -83,6 +112,12 @@ public final class MetadataHistory {
                 files.stream().filter(file -> number(file) == number(latest) && !file.equals(latest)),
                 "have the same number",
                 cure);
+        if (notes.contains(unconfirmedNote(latest))) {
+            throw new TrinoException(
+                    ICEBERG_CATALOG_ERROR,
+                    "Cannot tell which metadata file in %s is current: %s is from a commit that may have failed. %s"
+                            .formatted(folder, Locations.name(latest), cure));
+        }
         // In a folder catalog the file is the commit, so none is left by a failed one
         if (!isFromFolderCatalog(latest) && files.size() > 1) {
             checkNoRival(

@@ -34,6 +34,8 @@ record MetastorePointer(Metastore metastore, TableMetadataFiles files, Connector
         } catch (RuntimeException e) {
             if (CommitOutcome.of(e) == CommitOutcome.REFUSED) {
                 DeletionRule.deleteUncommitted(fileSystem, List.of(location));
+            } else {
+                MetadataHistory.markUnconfirmed(fileSystem, location);
             }
             throw e;
         }

@@ -11,7 +11,8 @@ import java.util.UUID;
  * never change, so writers need no lock.
  */
 record NoteFolder(TrinoFileSystem fileSystem, String tableLocation) {
-    static final String PATH = "metadata/_serac";
+    static final String NAME = "_serac";
+    static final String PATH = "metadata/" + NAME;
 
     String location() {
         return Locations.child(tableLocation, PATH);

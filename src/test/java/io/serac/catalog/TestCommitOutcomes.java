@@ -99,6 +99,7 @@ final class TestCommitOutcomes {
             };
             assertThatThrownBy(() -> setOwner(catalog)).isInstanceOf(CommitStateUnknownException.class);
             assertThat(new File(TableMetadataFiles.folder(load(catalog).metadata())).list())
+                    .filteredOn(TableMetadataFiles::isMetadataFile)
                     .hasSize(2);
         }
     }

@@ -198,6 +198,7 @@ final class TestFileOwnership {
         lake.run("CREATE TABLE other.test.failed WITH (location = '%s') AS SELECT 1 id".formatted(folder));
         FaultyDriver.failNextCommit(lake.url("other"), new FaultyDriver.Fault("08006", false));
         lake.assertFails("INSERT INTO other.test.failed VALUES 2", "may or may not");
+        lake.assertFails("TABLE folder.test.failed", "a commit that may have failed", "version-hint.text");
         List<Path> before = metadataFiles(folder);
         lake.run("INSERT INTO other.test.failed VALUES 3");
         lake.assertFails("TABLE folder.test.failed", "have the same number", "version-hint.text");
