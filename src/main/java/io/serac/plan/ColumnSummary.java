@@ -54,10 +54,10 @@ record ColumnSummary(ValueRange range, ColumnEstimate estimate) {
         }
         ValueRange range = union.build();
 
-        double low = NumberLine.low(type, range.low());
-        double high = NumberLine.high(type, range.high());
+        double low = StatisticsScale.low(type, range.low());
+        double high = StatisticsScale.high(type, range.high());
         double distinct =
-                allConstant ? constants.size() : Math.min(tableDistinct, NumberLine.capacity(type, low, high));
+                allConstant ? constants.size() : Math.min(tableDistinct, StatisticsScale.capacity(type, low, high));
         return new ColumnSummary(
                 range, new ColumnEstimate(nulls / countedRows, distinct, low, high, bytes / sizedRows));
     }
@@ -89,8 +89,8 @@ record ColumnSummary(ValueRange range, ColumnEstimate estimate) {
                 new ColumnEstimate(
                         nullFraction,
                         distinct,
-                        NumberLine.low(domain.getType(), narrowed.low()),
-                        NumberLine.high(domain.getType(), narrowed.high()),
+                        StatisticsScale.low(domain.getType(), narrowed.low()),
+                        StatisticsScale.high(domain.getType(), narrowed.high()),
                         estimate.bytesPerRow()));
     }
 

@@ -50,7 +50,7 @@ public record Estimates(double rows, Map<Integer, ColumnEstimate> columns, Map<I
     public double groups(Expression key) {
         ColumnEstimate values = of(key);
         double distinct = Double.isNaN(values.distinctValues())
-                ? NumberLine.capacity(key.type(), values.low(), values.high())
+                ? StatisticsScale.capacity(key.type(), values.low(), values.high())
                 : values.distinctValues();
         return Math.max(distinct + (values.nullFraction() > 0 ? 1 : 0), 1);
     }
@@ -82,11 +82,11 @@ public record Estimates(double rows, Map<Integer, ColumnEstimate> columns, Map<I
         }
         Type type = expression.type();
         ValueRange range = RangeEvaluator.of(expression).range(ranges);
-        double low = NumberLine.low(type, range.low());
-        double high = NumberLine.high(type, range.high());
+        double low = StatisticsScale.low(type, range.low());
+        double high = StatisticsScale.high(type, range.high());
         double capacity = Truncation.of(expression)
                 .map(truncation -> Math.rint((high - low) * microsPerUnit(type) / micros(truncation.grain())) + 1)
-                .orElseGet(() -> NumberLine.capacity(type, low, high));
+                .orElseGet(() -> StatisticsScale.capacity(type, low, high));
         if (Double.isFinite(capacity)
                 && (distinct > capacity || (Double.isNaN(distinct) && hasFewValues(expression)))) {
             distinct = capacity;

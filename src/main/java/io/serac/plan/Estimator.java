@@ -147,8 +147,8 @@ public final class Estimator {
     /** A file is taken to hold the share of all distinct values that its range spans. */
     private static ColumnEstimate inPart(Column column, ColumnEstimate overall, PlannedRows part) {
         ValueRange range = part.ranges().of(column.fieldId());
-        double low = NumberLine.low(column.type(), range.low());
-        double high = NumberLine.high(column.type(), range.high());
+        double low = StatisticsScale.low(column.type(), range.low());
+        double high = StatisticsScale.high(column.type(), range.high());
         double span = (high - low) / (overall.high() - overall.low());
         OptionalLong nulls = part.nullCount(column.fieldId());
         return new ColumnEstimate(

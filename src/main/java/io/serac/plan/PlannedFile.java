@@ -23,15 +23,15 @@ public final class PlannedFile implements PlannedRows {
 
     private final Manifest manifest;
     private final int index;
-    private final SpecFacts facts;
+    private final SpecRanges specRanges;
     private final DeleteIndex deleteIndex;
     private final BitSet residual;
     private @Nullable DataFileEntry entry;
 
-    PlannedFile(Manifest manifest, int index, SpecFacts facts, DeleteIndex deleteIndex, BitSet residual) {
+    PlannedFile(Manifest manifest, int index, SpecRanges specRanges, DeleteIndex deleteIndex, BitSet residual) {
         this.manifest = manifest;
         this.index = index;
-        this.facts = facts;
+        this.specRanges = specRanges;
         this.deleteIndex = deleteIndex;
         this.residual = residual;
     }
@@ -73,7 +73,7 @@ public final class PlannedFile implements PlannedRows {
 
     /** The same file, to be read without its filter. */
     PlannedFile withAllRows() {
-        return new PlannedFile(manifest, index, facts, deleteIndex, new BitSet());
+        return new PlannedFile(manifest, index, specRanges, deleteIndex, new BitSet());
     }
 
     /** Whether every row is known to be live and to match. */
@@ -94,7 +94,7 @@ public final class PlannedFile implements PlannedRows {
         // That time costs a request, which workers make side by side.
         return fieldId -> fieldId == HiddenColumn.FILE_MODIFIED_TIME.fieldId()
                 ? ValueRange.UNKNOWN
-                : facts.ofFile(manifest, index, fieldId);
+                : specRanges.ofFile(manifest, index, fieldId);
     }
 
     @Override
@@ -124,8 +124,8 @@ public final class PlannedFile implements PlannedRows {
 
     @Override
     public OptionalLong nullCount(int fieldId) {
-        ColumnMetrics metrics = facts.metrics(manifest, fieldId);
-        return SpecFacts.nullCount(
+        ColumnMetrics metrics = specRanges.metrics(manifest, fieldId);
+        return SpecRanges.nullCount(
                 ranges().of(fieldId),
                 recordCount(),
                 metrics == null ? ColumnMetrics.UNKNOWN : metrics.nullCount(index));

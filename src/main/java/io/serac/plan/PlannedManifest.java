@@ -57,7 +57,7 @@ public final class PlannedManifest implements PlannedRows {
             }
             BitSet left = manifest.recordCount(file) == 0 ? null : pruner.ofFile(open, manifest, file);
             if (left != null) {
-                files.add(new PlannedFile(manifest, file, pruner.facts(), deletes, left));
+                files.add(new PlannedFile(manifest, file, pruner.specRanges(), deletes, left));
             }
         }
         counters.add(Counter.FILES_SKIPPED_BY_PARTITION, skippedByPartition);
@@ -71,7 +71,7 @@ public final class PlannedManifest implements PlannedRows {
 
     @Override
     public Ranges ranges() {
-        return fieldId -> pruner.facts().ofManifest(manifest, fieldId);
+        return fieldId -> pruner.specRanges().ofManifest(manifest, fieldId);
     }
 
     @Override
@@ -101,8 +101,8 @@ public final class PlannedManifest implements PlannedRows {
 
     @Override
     public OptionalLong nullCount(int fieldId) {
-        ColumnMetrics metrics = pruner.facts().metrics(manifest, fieldId);
-        return SpecFacts.nullCount(
+        ColumnMetrics metrics = pruner.specRanges().metrics(manifest, fieldId);
+        return SpecRanges.nullCount(
                 ranges().of(fieldId),
                 recordCount(),
                 metrics == null ? ColumnMetrics.UNKNOWN : metrics.totalNullCount());

@@ -24,7 +24,7 @@ public final class Pruner {
         return bySpec.computeIfAbsent(
                 specId,
                 _ -> new SpecPruner(
-                        new SpecFacts(table, specId, options.trustStatistics()), conjuncts, options.pruning()));
+                        new SpecRanges(table, specId, options.trustStatistics()), conjuncts, options.pruning()));
     }
 
     /** A manifest of a spec that the table does not have is let through, so that reading it names the fault. */

@@ -71,7 +71,7 @@ public final class ScanPlan {
             List<TopNFiles.RangedFile> selected = TopNFiles.select(topN.get(), files);
             counters.add(Counter.FILES_SKIPPED_BY_TOP_N, files.size() - selected.size());
             counters.add(Counter.FILES_PLANNED, selected.size());
-            return packer.deal(selected);
+            return packer.packRoundRobin(selected);
         }
         if (spec.rewrite().isPresent()) {
             files = worthRewriting(files, spec.rewrite().get());

@@ -100,10 +100,10 @@ final class Selectivity {
         }
         double share = 0;
         for (Range range : allowed.getRanges().getOrderedRanges()) {
-            double low =
-                    Math.max(NumberLine.low(range.getType(), range.getLowValue().orElse(null)), column.low());
+            double low = Math.max(
+                    StatisticsScale.low(range.getType(), range.getLowValue().orElse(null)), column.low());
             double high = Math.min(
-                    NumberLine.high(range.getType(), range.getHighValue().orElse(null)), column.high());
+                    StatisticsScale.high(range.getType(), range.getHighValue().orElse(null)), column.high());
             if (low <= high) {
                 share += Math.max((high - low) / (column.high() - column.low()), shareOfOne(column, range.getType()));
             }
@@ -114,14 +114,14 @@ final class Selectivity {
     private static double ofPoints(ColumnEstimate column, ValueSet points) {
         Type type = points.getType();
         long inside = points.getDiscreteSet().stream()
-                .filter(point ->
-                        NumberLine.high(type, point) >= column.low() && NumberLine.low(type, point) <= column.high())
+                .filter(point -> StatisticsScale.high(type, point) >= column.low()
+                        && StatisticsScale.low(type, point) <= column.high())
                 .count();
         return Math.min(inside * shareOfOne(column, type), 1);
     }
 
     private static double shareOfOne(ColumnEstimate column, Type type) {
-        double capacity = NumberLine.capacity(type, column.low(), column.high());
+        double capacity = StatisticsScale.capacity(type, column.low(), column.high());
         return shareOfOne(
                 Double.isNaN(column.distinctValues()) && Double.isFinite(capacity)
                         ? capacity

@@ -9,7 +9,7 @@ import io.serac.manifest.ListedManifest;
 import io.serac.manifest.Manifest;
 import io.serac.manifest.PartitionTuple;
 import io.serac.manifest.RangeUnion;
-import io.serac.plan.ColumnFacts.PartitionSource;
+import io.serac.plan.ColumnRanges.PartitionSource;
 import io.serac.type.HiddenColumn;
 import io.serac.type.Ranges;
 import io.serac.type.ValueRange;
@@ -29,9 +29,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class SpecPruner {
     /** The inclusive ends of the values that the conjuncts allow in a column whose native values are longs. */
-    private record Span(int fieldId, ColumnFacts column, long low, long high) {}
+    private record Span(int fieldId, ColumnRanges column, long low, long high) {}
 
-    private final SpecFacts facts;
+    private final SpecRanges specRanges;
     private final List<RangeEvaluator> conjuncts;
     private final BitSet all = new BitSet();
     private final BitSet onPartition = new BitSet();
@@ -40,8 +40,8 @@ final class SpecPruner {
     private final List<BucketFilter> bucketFilters = new ArrayList<>();
     private final List<Span> spans = new ArrayList<>();
 
-    SpecPruner(SpecFacts facts, List<Expression> expressions, boolean pruning) {
-        this.facts = facts;
+    SpecPruner(SpecRanges specRanges, List<Expression> expressions, boolean pruning) {
+        this.specRanges = specRanges;
         this.conjuncts = expressions.stream().map(RangeEvaluator::of).toList();
         all.set(0, expressions.size());
         if (!pruning) {
@@ -49,14 +49,14 @@ final class SpecPruner {
         }
         for (int i = 0; i < expressions.size(); i++) {
             Set<Integer> fieldIds = Expressions.fieldIds(expressions.get(i));
-            onPartition.set(i, fieldIds.stream().anyMatch(facts::followsPartition));
+            onPartition.set(i, fieldIds.stream().anyMatch(specRanges::followsPartition));
             (fieldIds.contains(HiddenColumn.FILE_MODIFIED_TIME.fieldId()) ? onStorage : onMetadata).set(i);
         }
         Expressions.domain(expressions).forEach(this::addDomain);
     }
 
     private void addDomain(int fieldId, Domain domain) {
-        ColumnFacts column = facts.column(fieldId);
+        ColumnRanges column = specRanges.column(fieldId);
         if (column == null || domain.getValues().isNone() || domain.getValues().isAll()) {
             return;
         }
@@ -75,26 +75,26 @@ final class SpecPruner {
         }
     }
 
-    SpecFacts facts() {
-        return facts;
+    SpecRanges specRanges() {
+        return specRanges;
     }
 
     boolean mayMatch(ListedManifest listed) {
         return inBuckets(position -> listed.partitionRange(position, Types.IntegerType.get()))
-                && decide(all, onPartition, fieldId -> facts.ofListed(listed, fieldId)) != null;
+                && decide(all, onPartition, fieldId -> specRanges.ofListed(listed, fieldId)) != null;
     }
 
     @Nullable
     BitSet ofManifest(Manifest manifest) {
         return inBuckets(manifest::partitionRange)
-                ? decide(all, onMetadata, fieldId -> facts.ofManifest(manifest, fieldId))
+                ? decide(all, onMetadata, fieldId -> specRanges.ofManifest(manifest, fieldId))
                 : null;
     }
 
     @Nullable
     BitSet ofPartition(BitSet open, PartitionTuple partition) {
         return inBuckets(position -> RangeUnion.only(partition.get(position)))
-                ? decide(open, onPartition, fieldId -> facts.ofPartition(partition, fieldId))
+                ? decide(open, onPartition, fieldId -> specRanges.ofPartition(partition, fieldId))
                 : null;
     }
 
@@ -103,7 +103,7 @@ final class SpecPruner {
         if (open.isEmpty()) {
             return open;
         }
-        Ranges ranges = fieldId -> facts.ofFile(manifest, file, fieldId);
+        Ranges ranges = fieldId -> specRanges.ofFile(manifest, file, fieldId);
         BitSet left = decide(open, onMetadata, ranges);
         return left == null || onStorage.isEmpty() ? left : decide(left, onStorage, ranges);
     }
@@ -118,7 +118,7 @@ final class SpecPruner {
     int retainOverlapping(Manifest manifest, int[] files, int count) {
         int kept = count;
         for (Span span : spans) {
-            ColumnMetrics metrics = facts.metrics(manifest, span.fieldId(), span.column());
+            ColumnMetrics metrics = specRanges.metrics(manifest, span.fieldId(), span.column());
             if (metrics != null && span.column().hasPlainBounds(manifest.hasOrcFiles())) {
                 kept = metrics.retainOverlapping(span.low(), span.high(), files, kept);
             }

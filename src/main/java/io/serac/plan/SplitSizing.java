@@ -13,7 +13,7 @@ public record SplitSizing(long maxSplitBytes, int nodes, int threads) {
 
     // Several splits for each thread, so that they all finish at about the same time
     private static final int SPLITS_PER_THREAD = 3;
-    private static final int LANES_PER_NODE = 16;
+    private static final int AFFINITY_GROUPS_PER_NODE = 16;
 
     public SplitSizing {
         checkArgument(maxSplitBytes > 0 && nodes > 0 && threads > 0, "Sizes must be positive");
@@ -33,8 +33,8 @@ public record SplitSizing(long maxSplitBytes, int nodes, int threads) {
         return (double) maxSplitBytes * parallelism() * SPLITS_PER_THREAD;
     }
 
-    /** Files are packed only with others of their lane, and a lane keeps to its nodes, where its files are cached. */
-    int lanes() {
-        return nodes == 1 ? 1 : Integer.highestOneBit(nodes) * LANES_PER_NODE;
+    /** A split holds files of one affinity group, and a group always goes to the nodes where its files are cached. */
+    int affinityGroups() {
+        return nodes == 1 ? 1 : Integer.highestOneBit(nodes) * AFFINITY_GROUPS_PER_NODE;
     }
 }

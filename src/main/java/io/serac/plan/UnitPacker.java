@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 final class UnitPacker {
     private static final int MAX_ORDERED_UNITS = 512;
 
-    private record Placement(OptionalInt lane, List<Integer> buckets) {}
+    private record Placement(OptionalInt affinityGroup, List<Integer> buckets) {}
 
     private final SplitSizing sizing;
     private final TableShape shape;
@@ -60,19 +60,19 @@ final class UnitPacker {
         return packs;
     }
 
-    /** Deals units out in turn, so that every split starts with the most promising, and can soon skip the rest. */
-    List<UnitPack> deal(List<TopNFiles.RangedFile> files) {
+    /** Spreads sorted units round-robin, so that each split starts with those that come first, and can skip the rest. */
+    List<UnitPack> packRoundRobin(List<TopNFiles.RangedFile> files) {
         long target = sizing.targetCost(
                 files.stream().mapToLong(file -> cost(file.file())).sum());
         Map<Placement, List<ScanUnit>> placed = byPlacement(files.stream()
                 .flatMap(file -> file.file().units(target).stream().map(unit -> unit.withSortRange(file.range()))));
-        int hands = Math.ceilDiv(sizing.parallelism(), Math.max(placed.size(), 1));
+        int splits = Math.ceilDiv(sizing.parallelism(), Math.max(placed.size(), 1));
         List<UnitPack> packs = new ArrayList<>();
         placed.forEach((placement, units) -> {
-            for (List<ScanUnit> round : Lists.partition(units, hands * MAX_ORDERED_UNITS)) {
-                for (int hand = 0; hand < Math.min(hands, round.size()); hand++) {
+            for (List<ScanUnit> round : Lists.partition(units, splits * MAX_ORDERED_UNITS)) {
+                for (int split = 0; split < Math.min(splits, round.size()); split++) {
                     packs.add(pack(
-                            IntStream.iterate(hand, i -> i < round.size(), i -> i + hands)
+                            IntStream.iterate(split, i -> i < round.size(), i -> i + splits)
                                     .mapToObj(round::get)
                                     .toList(),
                             placement));
@@ -84,7 +84,10 @@ final class UnitPacker {
 
     private static UnitPack pack(List<ScanUnit> units, Placement placement) {
         return new UnitPack(
-                units, units.stream().mapToLong(UnitPacker::cost).sum(), placement.lane(), placement.buckets());
+                units,
+                units.stream().mapToLong(UnitPacker::cost).sum(),
+                placement.affinityGroup(),
+                placement.buckets());
     }
 
     private Map<Placement, List<ScanUnit>> byPlacement(Stream<ScanUnit> units) {
@@ -103,7 +106,7 @@ final class UnitPacker {
                                     : 0)
                             .toList());
         }
-        if (sizing.lanes() == 1) {
+        if (sizing.affinityGroups() == 1) {
             return new Placement(OptionalInt.empty(), List.of());
         }
         int hash = Hashing.murmur3_32_fixed()
@@ -112,6 +115,6 @@ final class UnitPacker {
                 .putLong(unit.start())
                 .hash()
                 .asInt();
-        return new Placement(OptionalInt.of(Math.floorMod(hash, sizing.lanes())), List.of());
+        return new Placement(OptionalInt.of(Math.floorMod(hash, sizing.affinityGroups())), List.of());
     }
 }

@@ -80,7 +80,11 @@ final class TestDifferential {
                 .addSeracProperty("serac.cache.max-size", cacheSize)
                 // A long run would otherwise fill the heap with finished queries and tasks.
                 .addCoordinatorProperty("query.max-history", "20")
-                .addExtraProperty("task.info.max-age", "5s");
+                .addExtraProperty("task.info.max-age", "5s")
+                // Small queries spend much of their time on these.
+                .addExtraProperty("internal-communication.http2.enabled", "false")
+                .addExtraProperty("task.per-operator-cpu-timer-enabled", "false")
+                .addExtraProperty("task.cpu-timer-enabled", "false");
         QueryRunner runner = (plannerExtension ? builder.withPlannerExtension() : builder).build();
         runner.installPlugin(new MemoryPlugin());
         runner.createCatalog("memory", "memory");

@@ -84,14 +84,14 @@ class TestScanPlan {
     }
 
     @Test
-    void keepsAFileInItsLaneWhateverTheFilter() {
+    void keepsAFileInItsAffinityGroupWhateverTheFilter() {
         appendDays(1, 200);
         SplitSizing cluster = new SplitSizing(128 * MEGABYTE, 3, 4);
-        Map<String, OptionalInt> lanes = lanes(packs(ScanSpec.ALL_ROWS, cluster));
-        assertThat(new HashSet<>(lanes.values())).hasSizeGreaterThan(16);
-        assertThat(lanes)
+        Map<String, OptionalInt> affinityGroups = affinityGroups(packs(ScanSpec.ALL_ROWS, cluster));
+        assertThat(new HashSet<>(affinityGroups.values())).hasSizeGreaterThan(16);
+        assertThat(affinityGroups)
                 .containsAllEntriesOf(
-                        lanes(packs(ScanSpec.ALL_ROWS.withFilter(List.of(between(ID, 500, 2500))), cluster)));
+                        affinityGroups(packs(ScanSpec.ALL_ROWS.withFilter(List.of(between(ID, 500, 2500))), cluster)));
     }
 
     @Test
@@ -257,10 +257,11 @@ class TestScanPlan {
                 .toList();
     }
 
-    private static Map<String, OptionalInt> lanes(List<UnitPack> packs) {
-        Map<String, OptionalInt> lanes = new HashMap<>();
-        packs.forEach(pack -> pack.units().forEach(unit -> lanes.put(unit.file().path(), pack.lane())));
-        return lanes;
+    private static Map<String, OptionalInt> affinityGroups(List<UnitPack> packs) {
+        Map<String, OptionalInt> affinityGroups = new HashMap<>();
+        packs.forEach(pack ->
+                pack.units().forEach(unit -> affinityGroups.put(unit.file().path(), pack.affinityGroup())));
+        return affinityGroups;
     }
 
     private List<ScanUnit> units(ScanSpec spec) {

@@ -105,8 +105,8 @@ final class ScanSplitSource implements ConnectorSplitSource {
         return new ScanSplit(
                 ScanUnits.encode(pack.units()),
                 SplitWeight.fromProportion(weight),
-                pack.lane().stream()
-                        .mapToObj(lane -> table.snapshot().metadata().location() + "#" + lane)
+                pack.affinityGroup().stream()
+                        .mapToObj(affinityGroup -> table.snapshot().metadata().location() + "#" + affinityGroup)
                         .findFirst(),
                 PartitionHasher.hashOfBuckets(pack.buckets()));
     }

@@ -9,9 +9,9 @@ import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.Type;
 import org.jspecify.annotations.Nullable;
 
-/** Places native values on the scale of doubles that the engine's statistics use. */
-final class NumberLine {
-    private NumberLine() {}
+/** Converts native values to the scale of doubles that the engine's statistics use. */
+final class StatisticsScale {
+    private StatisticsScale() {}
 
     static double low(Type type, @Nullable Object bound) {
         return position(type, bound, Double.NEGATIVE_INFINITY);

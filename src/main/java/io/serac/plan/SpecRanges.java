@@ -11,7 +11,7 @@ import io.serac.manifest.PartitionTuple;
 import io.serac.manifest.RangeUnion;
 import io.serac.manifest.TableSnapshot;
 import io.serac.metrics.Counters;
-import io.serac.plan.ColumnFacts.PartitionSource;
+import io.serac.plan.ColumnRanges.PartitionSource;
 import io.serac.storage.StoredFile;
 import io.serac.type.HiddenColumn;
 import io.serac.type.TypeMapping;
@@ -27,7 +27,7 @@ import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the range of any column, hidden ones too, at each level of the metadata of one partition spec. Thread-safe. */
-final class SpecFacts {
+final class SpecRanges {
     private static final int PATH = HiddenColumn.PATH.fieldId();
     private static final int PARTITION = HiddenColumn.PARTITION.fieldId();
     private static final int MODIFIED_TIME = HiddenColumn.FILE_MODIFIED_TIME.fieldId();
@@ -36,9 +36,9 @@ final class SpecFacts {
     private final TableShape shape;
     private final int specId;
     private final boolean trustStatistics;
-    private final Map<Integer, Optional<ColumnFacts>> columns = new ConcurrentHashMap<>();
+    private final Map<Integer, Optional<ColumnRanges>> columns = new ConcurrentHashMap<>();
 
-    SpecFacts(TableSnapshot table, int specId, boolean trustStatistics) {
+    SpecRanges(TableSnapshot table, int specId, boolean trustStatistics) {
         this.table = table;
         this.shape = TableShape.of(table);
         this.specId = specId;
@@ -47,12 +47,12 @@ final class SpecFacts {
 
     /** Null for a column that is hidden or not flat. */
     @Nullable
-    ColumnFacts column(int fieldId) {
-        Optional<ColumnFacts> known = columns.get(fieldId);
+    ColumnRanges column(int fieldId) {
+        Optional<ColumnRanges> known = columns.get(fieldId);
         return (known == null ? columns.computeIfAbsent(fieldId, this::describe) : known).orElse(null);
     }
 
-    private Optional<ColumnFacts> describe(int fieldId) {
+    private Optional<ColumnRanges> describe(int fieldId) {
         Type type = table.schema().findType(fieldId);
         if (type == null || TypeMapping.flat(type).isEmpty()) {
             return Optional.empty();
@@ -64,7 +64,7 @@ final class SpecFacts {
                         position, PartitionTransform.parse(fields.get(position).transform())))
                 .filter(source -> source.transform().kind() != PartitionTransform.Kind.OPAQUE)
                 .toList();
-        return Optional.of(new ColumnFacts(
+        return Optional.of(new ColumnRanges(
                 type,
                 sources,
                 type.typeId() == Type.TypeID.TIMESTAMP
@@ -73,17 +73,17 @@ final class SpecFacts {
 
     /** Whether a file's partition says anything of the column. */
     boolean followsPartition(int fieldId) {
-        ColumnFacts column = column(fieldId);
+        ColumnRanges column = column(fieldId);
         return column == null ? fieldId == PARTITION : !column.partitionFields().isEmpty();
     }
 
     @Nullable
-    ColumnMetrics metrics(Manifest manifest, int fieldId, ColumnFacts column) {
+    ColumnMetrics metrics(Manifest manifest, int fieldId, ColumnRanges column) {
         return trustStatistics ? manifest.metrics(fieldId, column.type()) : null;
     }
 
     ValueRange ofListed(ListedManifest listed, int fieldId) {
-        ColumnFacts column = column(fieldId);
+        ColumnRanges column = column(fieldId);
         if (column == null) {
             return ValueRange.UNKNOWN;
         }
@@ -94,7 +94,7 @@ final class SpecFacts {
     }
 
     ValueRange ofManifest(Manifest manifest, int fieldId) {
-        ColumnFacts column = column(fieldId);
+        ColumnRanges column = column(fieldId);
         if (column == null) {
             return manifest.partitions().size() == 1 ? ofPartition(manifest.partition(0), fieldId) : ValueRange.UNKNOWN;
         }
@@ -105,7 +105,7 @@ final class SpecFacts {
     }
 
     ValueRange ofPartition(PartitionTuple partition, int fieldId) {
-        ColumnFacts column = column(fieldId);
+        ColumnRanges column = column(fieldId);
         if (column == null) {
             return fieldId == PARTITION
                     ? RangeUnion.only(utf8Slice(shape.partitionPath(specId, partition)))
@@ -116,7 +116,7 @@ final class SpecFacts {
 
     /** Asks the storage for {@code $file_modified_time}; all else is in memory. */
     ValueRange ofFile(Manifest manifest, int file, int fieldId) {
-        ColumnFacts column = column(fieldId);
+        ColumnRanges column = column(fieldId);
         if (column != null) {
             ColumnMetrics metrics = metrics(manifest, fieldId, column);
             return column.range(
@@ -147,7 +147,7 @@ final class SpecFacts {
 
     @Nullable
     ColumnMetrics metrics(Manifest manifest, int fieldId) {
-        ColumnFacts column = column(fieldId);
+        ColumnRanges column = column(fieldId);
         return column == null ? null : metrics(manifest, fieldId, column);
     }
 }

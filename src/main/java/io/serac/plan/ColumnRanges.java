@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param partitionFields the spec's fields that are made from the column
  * @param imported whether its bounds can come from imported files, whose timestamps may be in other units
  */
-record ColumnFacts(Type type, List<PartitionSource> partitionFields, boolean imported) {
+record ColumnRanges(Type type, List<PartitionSource> partitionFields, boolean imported) {
     private static final long YEAR_10000_MILLIS = 253_402_300_800_000L;
     private static final long THOUSAND = 1_000;
 
