@@ -22,7 +22,9 @@ public enum SeracErrorCode implements ErrorCodeSupplier {
     ICEBERG_WRITER_CLOSE_ERROR(14, EXTERNAL),
     ICEBERG_MISSING_METADATA(15, EXTERNAL),
     ICEBERG_WRITER_DATA_ERROR(16, EXTERNAL),
-    ICEBERG_UNSUPPORTED_VIEW_DIALECT(17, EXTERNAL);
+    ICEBERG_UNSUPPORTED_VIEW_DIALECT(17, EXTERNAL),
+    /** Serac's own: {@code verify_summaries} found a difference. */
+    SERAC_SUMMARY_MISMATCH(0x100, ErrorType.INTERNAL_ERROR);
 
     private static final int BASE = 0x0504_0000;
 

@@ -30,6 +30,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.mapping.NameMapping;
+import org.jspecify.annotations.Nullable;
 
 /** Opens the units of one split. For one thread at a time. */
 public final class TableScanner {
@@ -43,6 +44,8 @@ public final class TableScanner {
     private final Optional<NameMapping> nameMapping;
     /** Kept from file to file, with what each filter has learned of its conjuncts. */
     private final Map<BitSet, Residual> residuals = new HashMap<>();
+
+    private @Nullable DataFileEntry lastCounted;
 
     private record Residual(List<Expression> conjuncts, Set<Integer> fieldIds, Filter filter) {}
 
@@ -64,6 +67,12 @@ public final class TableScanner {
     /** A scanner for the same split's next scan, which goes on with this one's counters and memory. */
     public TableScanner followedBy(ScanContext next) {
         return new TableScanner(services, next, counters, memory);
+    }
+
+    /** The same scan with other conjuncts. */
+    public TableScanner withFilter(List<Expression> filter) {
+        return followedBy(new ScanContext(
+                shape(), filter, storage(), context.options(), context.kernelMode(), countsFromMetadata()));
     }
 
     public TableShape shape() {
@@ -176,7 +185,7 @@ public final class TableScanner {
                 // Without the footer a file cannot be divided, so its first unit stands for all of them.
                 rows = new CountedRows(unit.start() == 0 ? entry.recordCount() : 0, deleted);
             } else {
-                counters.add(Counter.FILES_READ, unit.start() == 0 ? 1 : 0);
+                countFile(unit);
                 rows = services.formats()
                         .open(
                                 entry.format(),
@@ -198,6 +207,14 @@ public final class TableScanner {
         } catch (RuntimeException e) {
             file.close();
             throw e;
+        }
+    }
+
+    /** A file is counted by its first unit, and once if that is opened several times in a row. */
+    private void countFile(ScanUnit unit) {
+        if (unit.start() == 0 && !unit.file().equals(lastCounted)) {
+            counters.increment(Counter.FILES_READ);
+            lastCounted = unit.file();
         }
     }
 

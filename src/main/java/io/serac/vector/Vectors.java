@@ -14,6 +14,7 @@ import io.trino.spi.type.VarcharType;
 import it.unimi.dsi.fastutil.longs.Long2IntMap;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +54,11 @@ public final class Vectors {
             case ConstantVector constant -> nativeValue(constant.value(), type, 0);
             case BlockVector block -> TypeUtils.readNativeValue(type, block.block(), position);
         };
+    }
+
+    /** Whether two vectors have identical values at a position. Boxes: not for a loop that must be fast. */
+    public static boolean sameValue(Vector left, Vector right, Type type, int position) {
+        return Objects.equals(nativeValue(left, type, position), nativeValue(right, type, position));
     }
 
     public static Block toBlock(Vector vector, Type type) {

@@ -19,6 +19,11 @@ public interface CountingMeasure extends Measure {
     }
 
     @Override
+    default boolean dependsOnOrder() {
+        return false;
+    }
+
+    @Override
     default int bytesPerGroup() {
         return Long.BYTES;
     }

@@ -50,6 +50,12 @@ public record ExtremeMeasure(Expression argument, boolean maximum) implements Me
         return new ExtremeAccumulator(this);
     }
 
+    /** Of the two zeros, the first stays. */
+    @Override
+    public boolean dependsOnOrder() {
+        return NativeValues.isFloatingPoint(type());
+    }
+
     @Override
     public int bytesPerGroup() {
         return Long.BYTES + NonNullGroups.BYTES_PER_GROUP + BoxedValues.bytesPerGroup(type());

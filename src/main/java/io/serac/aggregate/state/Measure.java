@@ -2,8 +2,10 @@ package io.serac.aggregate.state;
 
 import io.serac.expression.Expression;
 import io.serac.vector.Vector;
+import io.serac.vector.Vectors;
 import io.trino.spi.type.Type;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * A quantity that can be computed for parts of a group and then merged. Calls share their measures: {@code avg(x)} is
@@ -19,6 +21,19 @@ public interface Measure {
     List<Type> stateTypes();
 
     Accumulator newAccumulator();
+
+    /** Whether the same rows can give another state in another order, as they do for a sum of doubles. */
+    default boolean dependsOnOrder() {
+        return true;
+    }
+
+    /** Whether two states mean the same for a group. */
+    default boolean sameState(List<Vector> left, List<Vector> right, int group) {
+        return left.size() == right.size()
+                && IntStream.range(0, left.size())
+                        .allMatch(index -> Vectors.sameValue(
+                                left.get(index), right.get(index), stateTypes().get(index), group));
+    }
 
     /** The most bytes that an accumulator's arrays take for each group that they have room for. */
     int bytesPerGroup();

@@ -6,6 +6,7 @@ import static java.util.Collections.nCopies;
 
 import io.serac.expression.Expression;
 import io.serac.expression.value.NativeValues;
+import io.serac.vector.Vector;
 import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.Type;
 import java.util.List;
@@ -34,6 +35,22 @@ public record SumMeasure(Expression argument) implements Measure {
     @Override
     public Accumulator newAccumulator() {
         return isFloatingPoint() ? new FloatingSum(argument.type()) : new ExactSum();
+    }
+
+    @Override
+    public boolean dependsOnOrder() {
+        return isFloatingPoint();
+    }
+
+    /** One exact sum can be written with different digits. */
+    @Override
+    public boolean sameState(List<Vector> left, List<Vector> right, int group) {
+        if (isFloatingPoint()
+                || left.getFirst().isNull(group)
+                || right.getFirst().isNull(group)) {
+            return Measure.super.sameState(left.subList(0, 1), right.subList(0, 1), group);
+        }
+        return ExactSum.total(left, group).equals(ExactSum.total(right, group));
     }
 
     @Override

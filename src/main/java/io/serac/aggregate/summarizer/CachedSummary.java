@@ -13,8 +13,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The groups of one unit under one {@link Grouping}, with whichever measures queries have asked for. */
-record CachedSummary(SummaryLayout layout, Summary summary) implements Retained {
+/**
+ * The groups of one unit under one {@link Grouping}, with whichever measures queries have asked for.
+ *
+ * @param inRowOrder false if any measure was rolled up from a finer summary, and so took in the rows in another order
+ */
+record CachedSummary(SummaryLayout layout, Summary summary, boolean inRowOrder) implements Retained {
     private static final Interner<SummaryLayout> LAYOUTS = Interners.newWeakInterner();
     // The measures of charts that nobody opens any more must not pile up beside those in use.
     private static final int MAX_OTHER_MEASURES = 32;
@@ -62,7 +66,9 @@ record CachedSummary(SummaryLayout layout, Summary summary) implements Retained 
             }
         }
         return new CachedSummary(
-                intern(layout.withMeasures(measures)), new Summary(summary.size(), summary.keys(), states));
+                intern(layout.withMeasures(measures)),
+                new Summary(summary.size(), summary.keys(), states),
+                inRowOrder && older.inRowOrder);
     }
 
     /** The wanted measures, and a bounded number of the latest others. */
@@ -76,7 +82,7 @@ record CachedSummary(SummaryLayout layout, Summary summary) implements Retained 
                                 .filter(measure -> !wanted.contains(measure))
                                 .limit(MAX_OTHER_MEASURES))
                 .toList()));
-        return new CachedSummary(kept, as(kept));
+        return new CachedSummary(kept, as(kept), inRowOrder);
     }
 
     @Override

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import io.serac.expression.Expression;
+import io.serac.expression.InDomain;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.Set;
@@ -20,13 +21,23 @@ final class Grouping {
     private final Set<Expression> keys;
     private final Set<Expression> filter;
     private final ReadContext context;
+    private final int keysHash;
     private final int hash;
+    private final long retainedBytes;
+    private final long constantBytes;
 
     private Grouping(Collection<Expression> keys, Collection<Expression> filter, ReadContext context) {
         this.keys = ImmutableSet.copyOf(keys);
         this.filter = ImmutableSet.copyOf(filter);
         this.context = context;
-        hash = Objects.hash(this.keys, this.filter, context);
+        keysHash = this.keys.hashCode();
+        hash = Objects.hash(keysHash, this.filter, context);
+        retainedBytes = BYTES_PER_EXPRESSION * (this.keys.size() + this.filter.size());
+        constantBytes = this.filter.stream()
+                .mapToLong(conjunct -> conjunct instanceof InDomain predicate
+                        ? predicate.domain().getRetainedSizeInBytes()
+                        : 0)
+                .sum();
     }
 
     /** @param filter only the conjuncts that the file's metadata does not prove, so a sliding window keeps its grouping */
@@ -46,8 +57,17 @@ final class Grouping {
         return context;
     }
 
+    boolean hasKeysOf(Grouping other) {
+        return keysHash == other.keysHash && keys.equals(other.keys);
+    }
+
+    /** Without the filter's constants, which all units share. */
     long retainedBytes() {
-        return BYTES_PER_EXPRESSION * (keys.size() + filter.size());
+        return retainedBytes;
+    }
+
+    long constantBytes() {
+        return constantBytes;
     }
 
     @Override

@@ -28,6 +28,11 @@ record SummaryKey(FileId file, DataFileEntry entry, DeleteSetId deletes, long st
                 grouping);
     }
 
+    /** The same unit under another grouping. */
+    SummaryKey with(Grouping other) {
+        return new SummaryKey(file, entry, deletes, start, length, other);
+    }
+
     @Override
     public long retainedBytes() {
         return BASE_BYTES + 2L * entry.path().length() + grouping.retainedBytes();

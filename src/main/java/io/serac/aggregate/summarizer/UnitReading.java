@@ -1,34 +1,34 @@
 package io.serac.aggregate.summarizer;
 
 import io.serac.aggregate.summary.Summary;
-import io.serac.aggregate.summary.SummaryLayout;
-import io.serac.plan.ScanUnit;
+import io.serac.metrics.Counter;
 import io.serac.scan.TableScanner;
+import io.trino.spi.TrinoException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a unit into its summary, a batch at a time. For one thread at a time. */
 public final class UnitReading implements SummaryLookup, AutoCloseable {
     private final TableScanner scanner;
-    private final ScanUnit unit;
-    private final SummaryLayout layout;
     private final SummarizerOptions options;
+    private final Deque<ReadAttempt> attempts;
 
-    private @Nullable CacheFill fill;
+    private @Nullable Runnable releaseClaim;
     private @Nullable UnitScan scan;
+    private boolean inPieces;
     private boolean finished;
 
-    /** @param fill if the reading is also for the cache */
-    UnitReading(
-            TableScanner scanner,
-            ScanUnit unit,
-            SummaryLayout layout,
-            SummarizerOptions options,
-            @Nullable CacheFill fill) {
+    /**
+     * @param attempts in the order in which to try them. The last reads just what the query asks for.
+     * @param releaseClaim runs once, when the cache has got all that it will get
+     */
+    UnitReading(TableScanner scanner, SummarizerOptions options, List<ReadAttempt> attempts, Runnable releaseClaim) {
         this.scanner = scanner;
-        this.unit = unit;
-        this.layout = layout;
         this.options = options;
-        this.fill = fill;
+        this.attempts = new ArrayDeque<>(attempts);
+        this.releaseClaim = releaseClaim;
     }
 
     /**
@@ -36,27 +36,30 @@ public final class UnitReading implements SummaryLookup, AutoCloseable {
      * which must be merged and are not cached; then {@link #isFinished} is false after each but the last.
      */
     public @Nullable Summary step() {
-        if (scan == null) {
-            scan = fill == null ? new UnitScan(scanner, unit, layout) : new UnitScan(scanner, unit, fill.layout());
+        ReadAttempt attempt = attempts.element();
+        if (attempt.speculation().isPresent()) {
+            return speculate(attempt, attempt.speculation().get());
         }
-        if (!scan.addBatch()) {
-            Summary groups = scan.groups();
-            return finish(fill == null ? groups : fill.complete(groups));
+        UnitScan current = scan(attempt);
+        if (!current.addBatch()) {
+            return finish(inPieces ? current.groups() : attempt.complete().apply(current.groups()));
         }
-        if (scan.groupCount() >= options.groupLimit()) {
-            return finish(scan.groups());
+        if (current.groupCount() >= options.groupLimit()) {
+            return finish(current.groups());
         }
-        if (!scan.exceeds(options.maxBytes())) {
+        if (!current.exceeds(options.maxBytes())) {
             return null;
         }
-        if (fill != null && !fill.layout().equals(layout)) {
-            // Pieces cannot be put beside the cached measures, so all measures are read after all.
-            release();
+        if (attempts.size() > 1) {
+            // Pieces cannot be put beside cached measures.
+            nextAttempt();
             return null;
         }
-        releaseFill();
-        Summary piece = scan.groups();
-        scan.startPiece();
+        scanner.counters().add(Counter.SUMMARIES_TOO_LARGE, inPieces ? 0 : 1);
+        inPieces = true;
+        releaseClaim();
+        Summary piece = current.groups();
+        current.startPiece();
         return piece;
     }
 
@@ -72,7 +75,41 @@ public final class UnitReading implements SummaryLookup, AutoCloseable {
     @Override
     public void close() {
         finished = true;
-        release();
+        releaseClaim();
+        closeScan();
+    }
+
+    private @Nullable Summary speculate(ReadAttempt attempt, ReadAttempt.Speculation speculation) {
+        try {
+            UnitScan current = scan(attempt);
+            if (!current.addBatch()) {
+                return finish(attempt.complete().apply(current.groups()));
+            }
+            if (current.groupCount() > speculation.maxGroups() || current.exceeds(options.maxBytes())) {
+                giveUp(speculation);
+            }
+        } catch (TrinoException _) {
+            // The row at fault may be one that the query excludes. If not, the next attempt meets it again.
+            giveUp(speculation);
+        }
+        return null;
+    }
+
+    private void giveUp(ReadAttempt.Speculation speculation) {
+        speculation.onGivingUp().run();
+        nextAttempt();
+    }
+
+    private void nextAttempt() {
+        attempts.remove();
+        closeScan();
+    }
+
+    private UnitScan scan(ReadAttempt attempt) {
+        if (scan == null) {
+            scan = new UnitScan(scanner, attempt.unit(), attempt.layout());
+        }
+        return scan;
     }
 
     private Summary finish(Summary summary) {
@@ -80,19 +117,19 @@ public final class UnitReading implements SummaryLookup, AutoCloseable {
         return summary;
     }
 
-    private void release() {
+    private void closeScan() {
         UnitScan open = scan;
         scan = null;
-        releaseFill();
         if (open != null) {
             open.close();
         }
     }
 
-    private void releaseFill() {
-        if (fill != null) {
-            fill.release();
-            fill = null;
+    private void releaseClaim() {
+        Runnable release = releaseClaim;
+        releaseClaim = null;
+        if (release != null) {
+            release.run();
         }
     }
 }

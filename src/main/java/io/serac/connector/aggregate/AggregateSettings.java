@@ -14,7 +14,7 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.session.PropertyMetadata;
 import java.util.List;
 
-/** The session properties that limit pushed-down aggregations. */
+/** The session properties of pushed-down aggregations. */
 public final class AggregateSettings implements SessionPropertiesProvider {
     static final String MAX_GROUPS_DESCRIPTION = "Leave an aggregation to Trino if it is expected to have more groups";
     static final String MAX_MEMORY_DESCRIPTION = "Merge groups in several passes if they need more memory";
@@ -24,6 +24,7 @@ public final class AggregateSettings implements SessionPropertiesProvider {
     private static final String MAX_GROUPS = "aggregation_max_groups";
     private static final String MAX_MEMORY = "aggregation_max_memory";
     private static final String SINGLE_NODE_MAX_SIZE = "aggregation_single_node_max_size";
+    private static final String VERIFY_SUMMARIES = "verify_summaries";
 
     private final AggregateConfig config;
 
@@ -48,7 +49,12 @@ public final class AggregateSettings implements SessionPropertiesProvider {
                         AggregateSettings::checkMemory,
                         false),
                 dataSizeProperty(
-                        SINGLE_NODE_MAX_SIZE, SINGLE_NODE_MAX_SIZE_DESCRIPTION, config.getSingleNodeMaxSize(), false));
+                        SINGLE_NODE_MAX_SIZE, SINGLE_NODE_MAX_SIZE_DESCRIPTION, config.getSingleNodeMaxSize(), false),
+                PropertyMetadata.booleanProperty(
+                        VERIFY_SUMMARIES,
+                        "Read the file of every cached summary again, and fail on a difference",
+                        false,
+                        false));
     }
 
     static long maxGroups(ConnectorSession session) {
@@ -61,6 +67,10 @@ public final class AggregateSettings implements SessionPropertiesProvider {
 
     static long singleNodeMaxSize(ConnectorSession session) {
         return session.getProperty(SINGLE_NODE_MAX_SIZE, DataSize.class).toBytes();
+    }
+
+    static boolean verifiesSummaries(ConnectorSession session) {
+        return session.getProperty(VERIFY_SUMMARIES, Boolean.class);
     }
 
     private static void checkGroups(long groups) {

@@ -29,7 +29,9 @@ public final class Summarizers {
         SummarizerOptions options = new SummarizerOptions(
                 SessionSettings.readOptions(session),
                 (long) (AggregateSettings.maxMemory(session) * UNIT_SHARE_OF_MEMORY),
-                groupLimit);
+                groupLimit,
+                Shortcut.SUMMARY_SHARING.isOn(session),
+                AggregateSettings.verifiesSummaries(session));
         return new Summarizer(
                 layout, scanner, options, Optional.of(cache).filter(_ -> Shortcut.AGGREGATE_CACHE.isOn(session)));
     }

@@ -31,6 +31,8 @@ public enum Shortcut {
             "Believe the column bounds and counts in manifests",
             SeracConfig::isTrustManifestStatistics),
     DATA_CACHE("data_cache_enabled", "Keep decompressed column data between queries", SeracConfig::isDataCacheEnabled),
+    SUMMARY_SHARING(
+            "summary_sharing_enabled", "Answer from finer summaries, and keep changing filters as keys", _ -> true),
     AGGREGATE_CACHE(
             "aggregate_cache_enabled",
             "Keep each file's partial aggregates between queries",

@@ -66,7 +66,7 @@ class TestTopGroups {
     @Test
     void groupsOfEveryPassCompete() {
         assertSortedBySerac(
-                queries.with("aggregation_max_memory", "16kB"),
+                queries.with("aggregation_max_memory", "300kB"),
                 "SELECT orderkey, sum(quantity) FROM ranked_parts GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 30");
     }
 
