@@ -29,7 +29,7 @@ public final class SeracTool {
         System.exit(commandLine().execute(args));
     }
 
-    static CommandLine commandLine() {
+    private static CommandLine commandLine() {
         return new CommandLine(new SeracTool())
                 .setExpandAtFiles(false)
                 .setOverwrittenOptionsAllowed(true)

@@ -17,6 +17,7 @@ enum QueryGroup {
     EXPLORE,
     LARGE,
     TPCH,
+    FUNCTIONS,
     KERNELS,
     REFRESH,
     WRITE,

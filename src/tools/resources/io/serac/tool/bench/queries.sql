@@ -127,6 +127,25 @@ SELECT date_trunc('month', CAST(ts AS TIMESTAMP)) AS t, count(DISTINCT l_partkey
 --: large/many_summaries
 SELECT v % 10, sum(id) FROM many WHERE day >= {i} GROUP BY 1
 
+--: functions/time_zone
+SELECT checksum(date_trunc('day', with_timezone(ts, 'UTC') AT TIME ZONE 'Europe/Berlin')) FROM sales WHERE l_partkey <> {i}
+--: functions/date_arithmetic
+SELECT checksum(date_add('month', 1, ts)), checksum(date_diff('day', l_shipdate, l_receiptdate)) FROM sales WHERE l_partkey <> {i}
+--: functions/date_format
+SELECT checksum(date_format(ts, '%Y-%m-%d %H:%i:%s')) FROM sales WHERE l_partkey <> {i}
+--: functions/strings
+SELECT checksum(upper(substr(l_comment, 3, 12)) || l_shipmode), checksum(length(trim(l_comment))) FROM sales WHERE l_partkey <> {i}
+--: functions/casts
+SELECT checksum(CAST(l_orderkey AS varchar)), checksum(try_cast(substr(CAST(l_partkey AS varchar), 2) AS integer)) FROM sales WHERE l_partkey <> {i}
+--: functions/choices
+SELECT checksum(coalesce(nullif(l_comment, 'x'), l_shipmode)) FROM sales WHERE l_partkey <> {i}
+--: functions/regexp
+SELECT checksum(regexp_extract(l_comment, '(\w+)ly', 1)) FROM lineitem WHERE l_partkey <> {i}
+--: functions/rounding
+SELECT checksum(round(l_extendedprice, 1)), checksum(greatest(abs(l_partkey - l_suppkey), 100)) FROM sales WHERE l_partkey <> {i}
+--: functions/json
+SELECT checksum(json_extract_scalar('{"id": 1, "note": "' || l_comment || '"}', '$.note')) FROM lineitem WHERE l_partkey <> {i}
+
 --: kernels/pricing_summary
 SELECT l_returnflag, l_linestatus, sum(l_quantity), sum(l_extendedprice), sum(l_extendedprice * (1 - l_discount)), sum(l_extendedprice * (1 - l_discount) * (1 + l_tax)), avg(l_quantity), avg(l_extendedprice), avg(l_discount), count(*) FROM sales WHERE l_shipdate <= DATE '1998-09-02' - INTERVAL '{i}' DAY GROUP BY l_returnflag, l_linestatus
 --: kernels/revenue_change
