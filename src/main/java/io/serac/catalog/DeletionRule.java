@@ -140,7 +140,7 @@ public final class DeletionRule {
                     .filter(fork -> !abandoned.contains(Locations.name(fork.metadataFileLocation())))
                     .toList();
         }
-        int first = shared.stream().mapToInt(MetadataHistory::number).min().orElseThrow();
+        long first = shared.stream().mapToLong(MetadataHistory::number).min().orElseThrow();
         // Each catalog has its own spelling of the folder
         Stream<String> respelled = shared.stream()
                 .map(file -> Locations.child(TableMetadataFiles.folder(table), Locations.name(file)))

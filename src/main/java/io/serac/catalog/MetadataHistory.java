@@ -4,6 +4,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.serac.error.SeracErrorCode.ICEBERG_CATALOG_ERROR;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import io.airlift.log.Logger;
 import io.serac.storage.Locations;
@@ -26,7 +27,7 @@ public final class MetadataHistory {
     static final String UNCONFIRMED = "unconfirmed-";
 
     private static final Logger log = Logger.get(MetadataHistory.class);
-    private static final Pattern NUMBERED = Pattern.compile("v?(\\d{1,9})[-.].*");
+    private static final Pattern NUMBERED = Pattern.compile("v?(\\d{1,18})[-.].*");
 
     private final String folder;
     private final Set<String> notes;
@@ -54,7 +55,7 @@ public final class MetadataHistory {
                 listed.stream()
                         .filter(file -> TableMetadataFiles.isMetadataFile(file) && file.indexOf('/', nameStart) < 0)
                         .filter(file -> number(file) >= 0)
-                        .sorted(Comparator.comparingInt(MetadataHistory::number))
+                        .sorted(Comparator.comparingLong(MetadataHistory::number))
                         .toList(),
                 reader);
     }
@@ -75,10 +76,10 @@ public final class MetadataHistory {
         return UNCONFIRMED + Locations.name(file).replace('.', '-') + ".json";
     }
 
-    /** The number in {@code v3.metadata.json} or {@code 00003-uuid.metadata.json}, or -1. */
-    public static int number(String file) {
+    /** The number in {@code v3.metadata.json} or {@code 00003-uuid.metadata.json}, or -1. BigQuery puts a time there. */
+    public static long number(String file) {
         Matcher matcher = NUMBERED.matcher(Locations.name(file));
-        return matcher.matches() ? Integer.parseInt(matcher.group(1)) : -1;
+        return matcher.matches() ? Long.parseLong(matcher.group(1)) : -1;
     }
 
     /** Whether the file is named as a folder catalog names them. Every other catalog puts a UUID in the name. */
@@ -130,7 +131,8 @@ public final class MetadataHistory {
             checkNoRival(
                     latest,
                     unlogged.stream()
-                            .filter(other -> !isSameTable(table, other) || isFork(table, other, unlogged))
+                            .filter(other -> !isSameTable(table, other)
+                                    || (isFork(table, other, unlogged) && !isEditedCopy(table, other)))
                             .map(TableMetadata::metadataFileLocation),
                     "belong to different histories",
                     cure);
@@ -147,7 +149,7 @@ public final class MetadataHistory {
     }
 
     /** All versions of the table after the given number that it does not descend from. */
-    List<TableMetadata> othersAfter(TableMetadata table, int number) {
+    List<TableMetadata> othersAfter(TableMetadata table, long number) {
         Set<String> ancestors = new HashSet<>();
         // A log is cut short, and the oldest file in it has the log before that
         for (Optional<TableMetadata> version = Optional.of(table);
@@ -186,7 +188,7 @@ public final class MetadataHistory {
     /** The files that the log would list if the table descended from them. */
     private List<TableMetadata> unlogged(TableMetadata table) {
         Set<String> logged = logged(table);
-        int oldest = logged.stream().mapToInt(MetadataHistory::number).min().orElse(0);
+        long oldest = logged.stream().mapToLong(MetadataHistory::number).min().orElse(0);
         return read(file -> number(file) >= oldest && !logged.contains(Locations.name(file)));
     }
 
@@ -208,6 +210,16 @@ public final class MetadataHistory {
                                 .map(parent -> Locations.name(parent.metadataFileLocation()))
                                 .anyMatch(Locations.name(
                                         other.previousFiles().getLast().file())::equals));
+    }
+
+    /** A repair copies the last version under the next number, and logs nothing. Both have the same rows. */
+    private static boolean isEditedCopy(TableMetadata table, TableMetadata original) {
+        return Sets.symmetricDifference(logged(table), logged(original))
+                        .equals(Set.of(
+                                Locations.name(table.metadataFileLocation()),
+                                Locations.name(original.metadataFileLocation())))
+                && table.refs().equals(original.refs())
+                && table.schema().sameSchema(original.schema());
     }
 
     private static boolean isSameTable(TableMetadata left, TableMetadata right) {

@@ -42,6 +42,11 @@ public interface SeracCatalog extends AutoCloseable {
     /** Removes the table and deletes the files that are its alone. Works on a table with damaged metadata too. */
     void dropTable(ConnectorSession session, SchemaTableName name);
 
+    /** Fails as {@link #dropTable} would for a reason that can be known beforehand, and changes nothing. */
+    default void checkCanDrop(ConnectorSession session, SchemaTableName name) {
+        LoadedTable.unlessDamaged(name, () -> loadTable(session, name));
+    }
+
     /** Present for a copy, whose paths lead to the original's files, and for a table with a second name here. */
     Optional<String> whyFilesAreShared(ConnectorSession session, LoadedTable table);
 

@@ -118,7 +118,7 @@ public final class TableMetadataFiles {
 
     /** A unique name for the metadata file that follows {@code previous}, numbered as metastore catalogs do. */
     public static String nextFile(String folder, @Nullable String previous, String extension) {
-        int version = previous == null ? 0 : MetadataHistory.number(previous) + 1;
+        long version = previous == null ? 0 : MetadataHistory.number(previous) + 1;
         return Locations.child(folder, String.format(Locale.ROOT, "%05d-%s%s", version, UUID.randomUUID(), extension));
     }
 

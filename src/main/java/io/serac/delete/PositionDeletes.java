@@ -10,6 +10,7 @@ import io.serac.cache.NodeCache;
 import io.serac.cache.Retained;
 import io.serac.format.DeletedRows;
 import io.serac.format.FileErrors;
+import io.serac.manifest.ByDataFile;
 import io.serac.manifest.DataFileEntry;
 import io.serac.manifest.DeleteFileEntry;
 import io.serac.metrics.Counter;
@@ -20,10 +21,9 @@ import io.serac.vector.BytesVector;
 import io.serac.vector.LongVector;
 import io.serac.vector.Vectors;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
 import org.apache.iceberg.Schema;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -57,18 +57,20 @@ final class PositionDeletes {
         PositionsByPath all = delete.fileScoped()
                 ? read(delete, context)
                 : shared.get(context.storage().id(delete.path(), delete.size()), () -> read(delete, context));
-        return all.positions().getOrDefault(path, new RoaringBitmap());
+        List<RoaringBitmap> found =
+                all.positions().find(path, _ -> context.storage().resolve(delete.path()));
+        return found.size() == 1 ? found.getFirst() : RoaringBitmap.or(found.iterator());
     }
 
     private PositionsByPath read(DeleteFileEntry delete, DeleteContext context) {
-        Map<Slice, RoaringBitmap> positions = new HashMap<>();
+        ByDataFile<RoaringBitmap> positions = new ByDataFile<>();
         String location = context.storage().resolve(delete.path());
         files.read(delete, SCHEMA, FIELD_IDS, context, batch -> collect(location, batch, positions));
-        positions.values().forEach(RoaringBitmap::trim);
+        positions.forEach((_, rows) -> rows.trim());
         return new PositionsByPath(positions);
     }
 
-    private static void collect(String location, Batch batch, Map<Slice, RoaringBitmap> byPath) {
+    private static void collect(String location, Batch batch, ByDataFile<RoaringBitmap> byPath) {
         BytesVector paths = (BytesVector) Vectors.flatten(batch.column(DELETE_FILE_PATH.fieldId()));
         LongVector positions = (LongVector) Vectors.flatten(batch.column(DELETE_FILE_POS.fieldId()));
         int[] run = new int[batch.size()];
@@ -85,7 +87,7 @@ final class PositionDeletes {
                     run[count++] = (int) position;
                 }
             }
-            byPath.computeIfAbsent(paths.slice(first).copy(), _ -> new RoaringBitmap())
+            byPath.computeIfAbsent(paths.slice(first).copy(), RoaringBitmap::new)
                     .addN(run, 0, count);
         }
     }
@@ -105,16 +107,14 @@ final class PositionDeletes {
                                 rightStart + length));
     }
 
-    private record PositionsByPath(Map<Slice, RoaringBitmap> positions) implements Retained {
-        private static final int ENTRY_BYTES = 200;
+    private record PositionsByPath(ByDataFile<RoaringBitmap> positions) implements Retained {
+        private static final int ENTRY_BYTES = 320;
 
         @Override
         public long retainedBytes() {
-            return positions.entrySet().stream()
-                    .mapToLong(entry -> ENTRY_BYTES
-                            + entry.getKey().length()
-                            + entry.getValue().getLongSizeInBytes())
-                    .sum();
+            LongAdder bytes = new LongAdder();
+            positions.forEach((path, rows) -> bytes.add(ENTRY_BYTES + path.length() + rows.getLongSizeInBytes()));
+            return bytes.sum();
         }
     }
 }

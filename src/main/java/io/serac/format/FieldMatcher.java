@@ -3,15 +3,16 @@ package io.serac.format;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.mapping.MappedField;
+import org.apache.iceberg.mapping.MappedFields;
 import org.apache.iceberg.mapping.NameMapping;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a table's field among the members of a file's struct: by field id, or through the table's name mapping where
- * the file has no ids. List elements and map entries need no matching.
+ * The rule for which member of a file's struct holds a table's field, for reading and for importing. A member that has a
+ * field id is that field. One without is the field that the table's name mapping gives its name to. List elements and
+ * map entries need no matching.
  *
  * @param <T> how a format describes a member
  */
@@ -47,20 +48,44 @@ public record FieldMatcher<T>(
         if (mapped == null) {
             return null;
         }
-        T exact = findByName(members, mapped.names()::contains);
-        if (exact != null) {
-            return exact;
+        // A rename adds a name, so the first that a file has is the one under which it was imported.
+        for (String wanted : mapped.names()) {
+            for (T member : members) {
+                if (id.apply(member) == null && name.apply(member).equals(wanted)) {
+                    return member;
+                }
+            }
         }
-        // Hive folds names to lower case in its catalog, but the files keep their writer's case.
-        return findByName(members, name -> mapped.names().stream().anyMatch(name::equalsIgnoreCase));
+        return findInAnotherCase(members, mapped, nameMapping.get());
     }
 
-    private @Nullable T findByName(List<T> members, Predicate<String> wanted) {
-        for (T member : members) {
-            if (id.apply(member) == null && wanted.test(name.apply(member))) {
-                return member;
+    /** Hive folds names to lower case in its catalog, but the files keep their writer's case. */
+    private @Nullable T findInAnotherCase(List<T> members, MappedField mapped, NameMapping mapping) {
+        for (String wanted : mapped.names()) {
+            List<T> found = members.stream()
+                    .filter(member ->
+                            id.apply(member) == null && name.apply(member).equalsIgnoreCase(wanted))
+                    .filter(member -> !hasSiblingNamed(mapping.asMappedFields(), mapped, name.apply(member)))
+                    .toList();
+            if (found.size() > 1) {
+                throw FileErrors.unsupported(
+                        location,
+                        "its columns %s differ only in letter case"
+                                .formatted(found.stream().map(name).toList()));
+            }
+            if (!found.isEmpty()) {
+                return found.getFirst();
             }
         }
         return null;
+    }
+
+    private static boolean hasSiblingNamed(MappedFields level, MappedField field, String name) {
+        if (level.field(field.id()) != null) {
+            return level.id(name) != null;
+        }
+        return level.fields().stream()
+                .anyMatch(
+                        other -> other.nestedMapping() != null && hasSiblingNamed(other.nestedMapping(), field, name));
     }
 }

@@ -4,6 +4,7 @@ import static io.airlift.slice.Slices.utf8Slice;
 import static io.serac.error.SeracErrorCode.ICEBERG_INVALID_METADATA;
 import static java.util.Comparator.comparingLong;
 
+import com.google.common.collect.Lists;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.serac.cache.Retained;
@@ -36,8 +37,8 @@ public final class DeleteIndex implements Retained {
 
     private final List<Indexed> global = new ArrayList<>();
     private final Map<Partition, List<Indexed>> byPartition = new HashMap<>();
-    private final Map<Slice, List<Indexed>> byPath = new HashMap<>();
-    private final Map<Slice, DeleteFileEntry> vectors = new HashMap<>();
+    private final ByDataFile<List<Indexed>> byPath = new ByDataFile<>();
+    private final ByDataFile<List<DeleteFileEntry>> vectors = new ByDataFile<>();
     private long newestAffected = Long.MIN_VALUE;
     private long retainedBytes = 256;
 
@@ -53,7 +54,7 @@ public final class DeleteIndex implements Retained {
         }
         index.global.sort(ORDER);
         index.byPartition.values().forEach(deletes -> deletes.sort(ORDER));
-        index.byPath.values().forEach(deletes -> deletes.sort(ORDER));
+        index.byPath.forEach((_, deletes) -> deletes.sort(ORDER));
         return index;
     }
 
@@ -66,21 +67,18 @@ public final class DeleteIndex implements Retained {
                 equality ? entry.sequenceNumber() - 1 : entry.sequenceNumber(),
                 equality && useMetrics ? keyRanges(manifest, file, entry, TableFields.of(metadata)) : List.of());
         newestAffected = Math.max(newestAffected, indexed.newestAffected());
-        retainedBytes += 320
+        retainedBytes += 440
                 + entry.path().length()
                 + (dataPath == null ? 0 : dataPath.length())
                 + 128L * indexed.keyRanges().size();
 
         if (dataPath != null && entry.kind() == Kind.VECTOR) {
-            DeleteFileEntry other = vectors.putIfAbsent(utf8Slice(dataPath), entry);
-            if (other != null) {
-                throw new TrinoException(
-                        ICEBERG_INVALID_METADATA,
-                        "Data file %s has two deletion vectors, in %s and %s"
-                                .formatted(dataPath, other.path(), entry.path()));
-            }
+            List<DeleteFileEntry> known = vectors.computeIfAbsent(utf8Slice(dataPath), () -> new ArrayList<>(1));
+            known.add(entry);
+            checkOneVector(dataPath, known);
         } else if (dataPath != null) {
-            byPath.computeIfAbsent(utf8Slice(dataPath), _ -> new ArrayList<>(1)).add(indexed);
+            byPath.computeIfAbsent(utf8Slice(dataPath), () -> new ArrayList<>(1))
+                    .add(indexed);
         } else if (equality && metadata.spec(manifest.specId()).isUnpartitioned()) {
             global.add(indexed);
         } else {
@@ -89,6 +87,27 @@ public final class DeleteIndex implements Retained {
                             new Partition(manifest.specId(), manifest.partition(file)), _ -> new ArrayList<>(1))
                     .add(indexed);
         }
+    }
+
+    private static void checkOneVector(String dataPath, List<DeleteFileEntry> vectors) {
+        if (vectors.size() > 1) {
+            throw new TrinoException(
+                    ICEBERG_INVALID_METADATA,
+                    "Data file %s has two deletion vectors, in %s and %s"
+                            .formatted(
+                                    dataPath,
+                                    vectors.getFirst().path(),
+                                    vectors.getLast().path()));
+        }
+    }
+
+    private @Nullable DeleteFileEntry vectorFor(Slice path) {
+        List<List<DeleteFileEntry>> bySpelling =
+                vectors.find(path, known -> known.getFirst().path());
+        if (bySpelling.size() > 1) {
+            checkOneVector(path.toStringUtf8(), Lists.transform(bySpelling, List::getFirst));
+        }
+        return bySpelling.isEmpty() ? null : bySpelling.getFirst().getFirst();
     }
 
     private static List<KeyRange> keyRanges(Manifest manifest, int file, DeleteFileEntry entry, TableFields fields) {
@@ -119,7 +138,7 @@ public final class DeleteIndex implements Retained {
             return List.of();
         }
         Slice path = vectors.isEmpty() && byPath.isEmpty() ? Slices.EMPTY_SLICE : manifest.path(file);
-        DeleteFileEntry vector = vectors.get(path);
+        DeleteFileEntry vector = vectorFor(path);
         if (vector != null && vector.sequenceNumber() < manifest.sequenceNumber(file)) {
             throw new TrinoException(
                     ICEBERG_INVALID_METADATA,
@@ -136,7 +155,10 @@ public final class DeleteIndex implements Retained {
                 file,
                 positions,
                 deletes);
-        collect(byPath.get(path), manifest, file, positions, deletes);
+        for (List<Indexed> named :
+                byPath.find(path, known -> known.getFirst().entry().path())) {
+            collect(named, manifest, file, positions, deletes);
+        }
         if (vector != null) {
             deletes.add(vector);
         }

@@ -5,10 +5,14 @@ import static io.serac.error.SeracErrorCode.ICEBERG_FILESYSTEM_ERROR;
 import com.google.common.base.CharMatcher;
 import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Compares and builds locations as text, since engines spell one place in several ways. */
 public final class Locations {
     private static final CharMatcher SLASH = CharMatcher.is('/');
+    // An Azure container counts with its account, but without the endpoint through which it is reached
+    private static final Pattern BUCKET = Pattern.compile("(?:s3[an]?|gs|abfss?|wasbs?)://([^/@]+@[^/.]+|[^/]+)");
 
     private Locations() {}
 
@@ -23,6 +27,13 @@ public final class Locations {
             path = "s3" + location.substring("s3a".length());
         }
         return withoutTrailingSlashes(path);
+    }
+
+    /** Whether both name buckets, and different ones. Hosts prove nothing, since one cluster goes by several names. */
+    public static boolean areInDifferentBuckets(String left, String right) {
+        Matcher first = BUCKET.matcher(left);
+        Matcher second = BUCKET.matcher(right);
+        return first.lookingAt() && second.lookingAt() && !first.group(1).equalsIgnoreCase(second.group(1));
     }
 
     /** Whether the location lies below the folder. One that climbs with {@code ..} never does. */

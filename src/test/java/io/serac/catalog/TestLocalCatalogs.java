@@ -104,6 +104,31 @@ final class TestLocalCatalogs extends AbstractTestQueryFramework {
     }
 
     @Test
+    void dropsASchemaWholeOrNotAtAll() throws IOException {
+        assertUpdate("CREATE SCHEMA folder.whole");
+        for (String table : List.of("a", "m", "z")) {
+            assertUpdate("CREATE TABLE folder.whole.%s AS SELECT 1 id".formatted(table), 1);
+        }
+        Path moved = Files.move(root.resolve("folders/whole/m"), root.resolve("folders/whole/moved"));
+        assertQueryFails(
+                "DROP SCHEMA folder.whole CASCADE",
+                "Cannot drop schema 'whole', and nothing in it was dropped: Table whole.moved is read-only.*");
+        assertQuery("SHOW TABLES FROM folder.whole", "VALUES 'a', 'moved', 'z'");
+
+        Files.move(moved, root.resolve("folders/whole/m"));
+        assertUpdate("DROP SCHEMA folder.whole CASCADE");
+    }
+
+    @Test
+    void readsVersionsThatAreTimes() throws IOException {
+        Path metadata = folderTable("timed").resolve("metadata");
+        Files.move(metadata.resolve("v1.metadata.json"), metadata.resolve("v4102444800.metadata.json"));
+        assertUpdate("INSERT INTO folder.test.timed VALUES 2", 1);
+        assertQuery("SELECT * FROM folder.test.timed", "VALUES 1, 2");
+        assertThat(metadata.resolve("version-hint.text")).hasContent("4102444801");
+    }
+
+    @Test
     void findsTheLatestVersionWhateverTheHintSays() throws IOException {
         Path metadata = folderTable("hinted").resolve("metadata");
         assertUpdate("INSERT INTO folder.test.hinted VALUES 2", 1);

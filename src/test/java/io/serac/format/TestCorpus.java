@@ -13,7 +13,7 @@ import io.serac.cache.NodeCache;
 import io.serac.connector.SeracConnectorFactory;
 import io.serac.testing.SeracQueryRunner;
 import io.trino.Session;
-import io.trino.client.FailureException;
+import io.trino.execution.Failure;
 import io.trino.spi.Plugin;
 import io.trino.spi.connector.ConnectorFactory;
 import io.trino.spi.type.TimeZoneKey;
@@ -90,7 +90,7 @@ final class TestCorpus {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"corpus", "parquet", "impala"})
+    @ValueSource(strings = {"corpus", "parquet", "public", "impala"})
     void testColdAndCached(String set) throws IOException {
         assertCases(
                 set,
@@ -99,7 +99,7 @@ final class TestCorpus {
 
     @Tag("slow")
     @ParameterizedTest
-    @ValueSource(strings = {"corpus", "parquet", "impala"})
+    @ValueSource(strings = {"corpus", "parquet", "public", "impala"})
     void testWithoutShortcuts(String set) throws IOException {
         assertCases(
                 set,
@@ -164,7 +164,7 @@ final class TestCorpus {
     }
 
     private static boolean isRefusal(Throwable failure) {
-        return failure.getCause() instanceof FailureException cause
-                && cause.getFailureInfo().getErrorInfo().getName().equals(NOT_SUPPORTED.name());
+        return failure.getCause() instanceof Failure cause
+                && NOT_SUPPORTED.toErrorCode().equals(cause.getFailureInfo().errorCode());
     }
 }

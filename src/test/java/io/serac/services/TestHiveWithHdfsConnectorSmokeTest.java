@@ -70,6 +70,10 @@ final class TestHiveWithHdfsConnectorSmokeTest extends BaseServiceTest {
         assertQueryFails("SELECT * FROM mixed.theirs", "Not an Iceberg table: mixed.theirs");
         assertQueryFails("DROP TABLE mixed.theirs", "Not an Iceberg table: mixed.theirs");
 
+        assertQueryFails(
+                "DROP SCHEMA mixed CASCADE", ".*nothing in it was dropped: Not an Iceberg table: mixed.theirs");
+        assertQuery("SHOW TABLES FROM mixed", "VALUES 'ours', 'theirs'");
+
         assertUpdate("CREATE SCHEMA serac.mixed");
         assertUpdate("CREATE TABLE serac.mixed.theirs AS SELECT 5 AS id", 1);
         assertQuery(

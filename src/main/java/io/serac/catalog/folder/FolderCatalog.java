@@ -162,6 +162,23 @@ public final class FolderCatalog implements SeracCatalog {
             return;
         }
         LoadedTable table = found.get();
+        DeletionRule rule = ruleForDropping(session, table);
+        rule.drop(table, () -> {
+            if (rule.whyTableIsProtected().isPresent()) {
+                pointer.versions().setAside(table.metadata());
+            }
+            pointer.versions().deleteAll();
+        });
+    }
+
+    @Override
+    public void checkCanDrop(ConnectorSession session, SchemaTableName name) {
+        LoadedTable.unlessDamaged(name, () -> loadTable(session, name))
+                .ifPresent(table -> ruleForDropping(session, table));
+    }
+
+    /** Fails if the table cannot be dropped. */
+    private DeletionRule ruleForDropping(ConnectorSession session, LoadedTable table) {
         // Throws when the table is read-only
         table.table();
         DeletionRule rule = DeletionRule.of(this, session, table);
@@ -169,14 +186,9 @@ public final class FolderCatalog implements SeracCatalog {
             throw new TrinoException(
                     NOT_SUPPORTED,
                     "Cannot drop table %s, since a hadoop catalog does so by deleting its metadata files: %s"
-                            .formatted(name, reason));
+                            .formatted(table.name(), reason));
         });
-        rule.drop(table, () -> {
-            if (rule.whyTableIsProtected().isPresent()) {
-                pointer.versions().setAside(table.metadata());
-            }
-            pointer.versions().deleteAll();
-        });
+        return rule;
     }
 
     @Override

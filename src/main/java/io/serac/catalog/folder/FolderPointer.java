@@ -109,7 +109,7 @@ final class FolderPointer implements TablePointer {
                 : latest.filter(current -> isSameVersion(base, current)).isEmpty()) {
             throw lostRace(base);
         }
-        int version = base == null ? 1 : MetadataHistory.number(base.metadataFileLocation()) + 1;
+        long version = base == null ? 1 : MetadataHistory.number(base.metadataFileLocation()) + 1;
         Location target = Locations.parse(versions.file(version, TableMetadataFiles.extension(next)));
         byte[] contents = TableMetadataFiles.toBytes(next);
         CommitOutcome.send(() -> create(target, contents, base), () -> holds(target, contents));
@@ -118,7 +118,7 @@ final class FolderPointer implements TablePointer {
             DeletionRule.deleteCatalogEntries(fileSystem, List.of(Folders.checksumFile(versions.hint())));
             fileSystem
                     .newOutputFile(Locations.parse(versions.hint()))
-                    .createOrOverwrite(Integer.toString(version).getBytes(UTF_8));
+                    .createOrOverwrite(Long.toString(version).getBytes(UTF_8));
         } catch (IOException | RuntimeException e) {
             log.warn(e, "Cannot write %s", versions.hint());
         }

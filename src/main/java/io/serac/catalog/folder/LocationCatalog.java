@@ -89,6 +89,11 @@ public final class LocationCatalog implements SeracCatalog {
     }
 
     @Override
+    public void checkCanDrop(ConnectorSession session, SchemaTableName name) {
+        catalog.checkCanDrop(session, writable(name));
+    }
+
+    @Override
     public Optional<String> whyFilesAreShared(ConnectorSession session, LoadedTable table) {
         return table.name().getSchemaName().equals(SCHEMA)
                 ? Optional.of("it was opened by its location")

@@ -2,7 +2,7 @@ package io.serac.catalog.folder;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import io.serac.catalog.DeletionRule;
 import io.serac.catalog.Folders;
 import io.serac.catalog.MetadataHistory;
@@ -29,7 +29,7 @@ record VersionFiles(TrinoFileSystem fileSystem, String folder, Function<String, 
         return Locations.child(folder, HINT);
     }
 
-    String file(int version, String extension) {
+    String file(long version, String extension) {
         return Locations.child(folder, "v" + version + extension);
     }
 
@@ -50,9 +50,9 @@ record VersionFiles(TrinoFileSystem fileSystem, String folder, Function<String, 
         // Some writers put a file's name without its extension into the hint
         Optional<String> current = history.latest(file -> Locations.name(file).startsWith(hint + "."), cure)
                 // A listing can miss every version while writers add new ones and delete old ones
-                .or(() -> Optional.ofNullable(Ints.tryParse(hint)).flatMap(this::find));
+                .or(() -> Optional.ofNullable(Longs.tryParse(hint)).flatMap(this::find));
         if (current.isPresent() && MetadataHistory.isFromFolderCatalog(current.get())) {
-            int version = MetadataHistory.number(current.get());
+            long version = MetadataHistory.number(current.get());
             for (Optional<String> next = find(++version); next.isPresent(); next = find(++version)) {
                 current = next;
             }
@@ -104,7 +104,7 @@ record VersionFiles(TrinoFileSystem fileSystem, String folder, Function<String, 
         }
     }
 
-    private Optional<String> find(int version) {
+    private Optional<String> find(long version) {
         return EXTENSIONS.stream()
                 .map(extension -> file(version, extension))
                 .filter(file -> Folders.exists(fileSystem, file))

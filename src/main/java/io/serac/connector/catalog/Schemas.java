@@ -1,6 +1,7 @@
 package io.serac.connector.catalog;
 
 import static io.trino.spi.StandardErrorCode.INVALID_SCHEMA_PROPERTY;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.StandardErrorCode.SCHEMA_NOT_EMPTY;
 import static java.util.Locale.ENGLISH;
 
@@ -12,6 +13,7 @@ import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.RelationType;
 import io.trino.spi.connector.SchemaNotFoundException;
+import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.session.PropertyMetadata;
 import java.util.HashMap;
 import java.util.List;
@@ -73,7 +75,9 @@ public final class Schemas {
                 throw new TrinoException(
                         SCHEMA_NOT_EMPTY, "Cannot drop schema '%s': it holds the schemas %s".formatted(schema, nested));
             }
-            for (Relation relation : catalog.listRelations(session, schema)) {
+            List<Relation> relations = catalog.listRelations(session, schema);
+            relations.forEach(relation -> checkCanDrop(session, relation));
+            for (Relation relation : relations) {
                 if (relation.type() == RelationType.TABLE) {
                     catalog.dropTable(session, relation.name());
                 } else {
@@ -82,5 +86,24 @@ public final class Schemas {
             }
         }
         catalog.dropSchema(session, schema);
+    }
+
+    /** A metastore also lists tables of other formats, and views of other kinds. */
+    private void checkCanDrop(ConnectorSession session, Relation relation) {
+        SchemaTableName name = relation.name();
+        try {
+            if (relation.type() == RelationType.TABLE) {
+                catalog.checkCanDrop(session, name);
+            } else if (!Views.exists(catalog, session, name)) {
+                throw new TrinoException(
+                        NOT_SUPPORTED, "%s is a materialized view, or a view of another engine".formatted(name));
+            }
+        } catch (TrinoException e) {
+            throw new TrinoException(
+                    e::getErrorCode,
+                    "Cannot drop schema '%s', and nothing in it was dropped: %s"
+                            .formatted(name.getSchemaName(), e.getMessage()),
+                    e);
+        }
     }
 }

@@ -37,8 +37,14 @@ public final class Views {
 
     /** True also for a view that Trino cannot read, so that it can be dropped. */
     public boolean exists(ConnectorSession session, SchemaTableName name) {
+        return exists(catalog, session, name);
+    }
+
+    static boolean exists(SeracCatalog catalog, ConnectorSession session, SchemaTableName name) {
         try {
-            return get(session, name).isPresent();
+            return catalog.views(name.getSchemaName())
+                    .flatMap(views -> views.load(session, name))
+                    .isPresent();
         } catch (TrinoException e) {
             if (TableMetadataFiles.isDamage(e)
                     || e.getErrorCode().equals(ICEBERG_UNSUPPORTED_VIEW_DIALECT.toErrorCode())) {

@@ -1,8 +1,8 @@
 package io.serac.connector.maintenance;
 
 import io.serac.write.commit.Committer;
+import io.serac.write.imports.FileImport;
 import io.serac.write.maintenance.FileCompaction;
-import io.serac.write.maintenance.FileImport;
 import io.serac.write.maintenance.ManifestCompaction;
 import io.serac.write.maintenance.OrphanRemoval;
 import io.serac.write.maintenance.References;

@@ -13,7 +13,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.inject.Inject;
 import io.airlift.units.DataSize;
 import io.serac.catalog.LoadedTable;
-import io.serac.write.maintenance.FileImport;
+import io.serac.write.imports.FileImport;
 import io.serac.write.maintenance.SnapshotExpiry;
 import io.serac.write.sink.WriteOptions;
 import io.serac.write.sink.WriteTarget;

@@ -1,6 +1,8 @@
 package io.serac.connector.plan;
 
+import com.google.common.util.concurrent.Futures;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.airlift.concurrent.MoreFutures;
 import io.serac.connector.handle.SeracColumnHandle;
 import io.serac.connector.handle.SeracTableHandle;
 import io.serac.connector.session.SessionSettings;
@@ -65,7 +67,9 @@ final class ScanSplitSource implements ConnectorSplitSource {
 
     @Override
     public CompletableFuture<List<ConnectorSplit>> getNextBatch(int maxSize, DynamicFilterSnapshot dynamicFilter) {
-        return CompletableFuture.supplyAsync(() -> nextBatch(maxSize, dynamicFilter.currentPredicate()), executor);
+        // With supplyAsync, an error would reach the user inside a CompletionException
+        return MoreFutures.toCompletableFuture(
+                Futures.submit(() -> nextBatch(maxSize, dynamicFilter.currentPredicate()), executor));
     }
 
     private synchronized List<ConnectorSplit> nextBatch(int maxSize, TupleDomain<ColumnHandle> domains) {

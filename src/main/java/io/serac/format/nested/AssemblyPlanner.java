@@ -56,10 +56,7 @@ final class AssemblyPlanner {
             case StructType struct -> struct(node, struct, slot);
             case ListType list -> {
                 SchemaNode repeated = repeatedChild(node, type);
-                SchemaNode element = wrapsElement(node, repeated, list.elementType())
-                        ? repeated.children().getFirst()
-                        : repeated;
-                yield list(repeated, element, list, slot, node.definition());
+                yield list(repeated, node.listElement(list.elementType()), list, slot, node.definition());
             }
             case MapType map -> map(node, map, slot);
             case VariantType _ -> VariantAssembler.plan(matcher.location(), uses, types, node, slot);
@@ -100,15 +97,6 @@ final class AssemblyPlanner {
         Slot elementSlot = Slot.elementOf(repeated);
         Assembler elements = plan(element, type.elementType(), elementSlot);
         return new Assembler.Array(uses.place(repeated, slot, definition), elementSlot, elements);
-    }
-
-    /** Whether a list has today's three levels. In the older two, the repeated node is itself the element. */
-    private static boolean wrapsElement(SchemaNode list, SchemaNode repeated, Type elementType) {
-        if (repeated.children().size() != 1 || repeated.children().getFirst().isRepeated()) {
-            return false;
-        }
-        boolean olderName = repeated.name().equals("array") || repeated.name().equals(list.name() + "_tuple");
-        return !(olderName && elementType.isStructType());
     }
 
     private Assembler map(SchemaNode node, MapType type, Slot slot) {

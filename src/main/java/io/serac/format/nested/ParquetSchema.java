@@ -1,12 +1,14 @@
 package io.serac.format.nested;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.serac.format.FileErrors.MAX_NESTING_DEPTH;
 
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
 
@@ -35,7 +37,14 @@ public final class ParquetSchema {
         return Collections.unmodifiableList(leaves);
     }
 
-    List<SchemaNode> columns() {
+    /** The leaves that have a field id. */
+    public Map<Integer, Leaf> leavesByFieldId() {
+        return leaves.stream()
+                .filter(leaf -> leaf.element().isSetField_id())
+                .collect(toImmutableMap(leaf -> leaf.element().getField_id(), leaf -> leaf));
+    }
+
+    public List<SchemaNode> columns() {
         return columns;
     }
 

@@ -1,6 +1,7 @@
 package io.serac.format.nested;
 
 import java.util.List;
+import org.apache.iceberg.types.Type;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param repetition the number of repeated nodes from the root down to and including this one
  * @param leaf the column of a primitive; null for a group
  */
-record SchemaNode(
+public record SchemaNode(
         SchemaElement element,
         String path,
         int definition,
@@ -28,7 +29,7 @@ record SchemaNode(
         return element.isSetField_id() ? element.getField_id() : null;
     }
 
-    boolean isRepeated() {
+    public boolean isRepeated() {
         return element.getRepetition_type() == FieldRepetitionType.REPEATED;
     }
 
@@ -38,6 +39,16 @@ record SchemaNode(
                 .filter(child -> child.name().equals(name))
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** The element of a list whose one child is repeated. In the older layouts of two levels, that child is the element. */
+    public SchemaNode listElement(Type elementType) {
+        SchemaNode repeated = children.getFirst();
+        boolean olderName = repeated.name().equals("array") || repeated.name().equals(name() + "_tuple");
+        boolean wraps = repeated.children().size() == 1
+                && !repeated.children().getFirst().isRepeated()
+                && !(olderName && elementType.isStructType());
+        return wraps ? repeated.children().getFirst() : repeated;
     }
 
     /** Any column at or below this node, since the levels of each tell where the node is null. */

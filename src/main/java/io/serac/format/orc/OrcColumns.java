@@ -54,7 +54,7 @@ final class OrcColumns {
         this.primitives = new OrcPrimitives(writer != TRINO_WRITER_ID && writer != PRESTO_WRITER_ID);
     }
 
-    private static @Nullable Integer fieldId(OrcColumn column) {
+    static @Nullable Integer fieldId(OrcColumn column) {
         String id = column.getAttributes().get(FIELD_ID);
         return id == null ? null : Integer.valueOf(id);
     }

@@ -75,7 +75,7 @@ record OrcPrimitives(boolean apacheWriter) {
                 });
     }
 
-    private static boolean fits(OrcType stored, DecimalType type) {
+    static boolean fits(OrcType stored, DecimalType type) {
         return stored.getScale().equals(Optional.of(type.scale()))
                 && stored.getPrecision().orElse(Integer.MAX_VALUE) <= type.precision();
     }

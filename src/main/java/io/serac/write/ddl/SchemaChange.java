@@ -4,6 +4,7 @@ import static io.trino.spi.StandardErrorCode.COLUMN_ALREADY_EXISTS;
 import static io.trino.spi.StandardErrorCode.COLUMN_NOT_FOUND;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
+import io.serac.format.NameMappings;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ColumnPosition;
@@ -24,6 +25,7 @@ import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.types.Type.TypeID;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types.NestedField;
@@ -59,7 +61,11 @@ public final class SchemaChange {
 
             SchemaChange pending = new SchemaChange(transaction.table(), zone);
             change.accept(pending);
+            Optional<NameMapping> mapping = NameMappings.stored(pending.table.properties());
             pending.update.commit();
+            if (mapping.isPresent()) {
+                NameMappings.store(transaction, NameMappings.extend(mapping, pending.table.schema(), _ -> List.of()));
+            }
         } catch (IllegalArgumentException | ValidationException e) {
             throw new TrinoException(NOT_SUPPORTED, e.getMessage(), e);
         }

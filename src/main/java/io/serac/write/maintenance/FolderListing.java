@@ -12,10 +12,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The files at any depth below a folder, with their sizes and times. */
-final class FolderListing {
+public final class FolderListing {
     private FolderListing() {}
 
-    static List<FileEntry> of(LoadedTable table, String folder) {
+    public static List<FileEntry> of(LoadedTable table, String folder) {
         List<FileEntry> files = new ArrayList<>();
         try {
             FileIterator listing = table.storage().fileSystem().listFiles(Locations.folder(folder));

@@ -1,12 +1,18 @@
 package io.serac.write.parquet;
 
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.io.CountingOutputStream;
+import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
+import io.serac.format.parquet.encoding.ParquetException;
+import io.serac.format.parquet.metadata.Footer;
+import io.serac.format.parquet.metadata.FooterParser;
 import io.serac.write.parquet.ColumnChunkWriter.WrittenChunk;
+import io.trino.spi.TrinoException;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -133,11 +139,12 @@ public final class ParquetFileWriter implements Closeable {
                         rowGroups)
                 .setCreated_by(CREATED_BY)
                 .setColumn_orders(Collections.nCopies(leaves.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
-        long footerStart = stream.getCount();
-        Util.writeFileMetaData(footer, stream);
+        DynamicSliceOutput footerBytes = new DynamicSliceOutput(1024);
+        Util.writeFileMetaData(footer, footerBytes);
+        footerBytes.slice().getBytes(0, stream, footerBytes.size());
         stream.write(ByteBuffer.allocate(Integer.BYTES)
                 .order(LITTLE_ENDIAN)
-                .putInt(Math.toIntExact(stream.getCount() - footerStart))
+                .putInt(footerBytes.size())
                 .array());
         stream.write(MAGIC);
         stream.close();
@@ -149,7 +156,13 @@ public final class ParquetFileWriter implements Closeable {
                 nanCounts.merge(leaf.fieldId().orElseThrow(), chunks.get(i).nanCount(), Long::sum);
             }
         }
-        return new Summary(stream.getCount(), factory.metrics(footer, nanCounts), FooterMetrics.splitOffsets(footer));
+        try {
+            Footer written = new FooterParser().parse(footerBytes.slice(), stream.getCount());
+            return new Summary(
+                    stream.getCount(), factory.metrics(written, nanCounts), FooterMetrics.splitOffsets(written));
+        } catch (ParquetException e) {
+            throw new TrinoException(NOT_SUPPORTED, "Cannot write a file that could not be read: " + e.getMessage(), e);
+        }
     }
 
     private void writeIndexes(CountingOutputStream stream) throws IOException {

@@ -2,17 +2,16 @@ package io.serac.write.parquet;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import io.serac.format.parquet.metadata.Footer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.Schema;
-import org.apache.parquet.format.FileMetaData;
 
 /** Makes writers for files of one schema. They share buffers and sketches, so one thread at a time may use them. */
 public final class ParquetWriterFactory {
@@ -63,8 +62,8 @@ public final class ParquetWriterFactory {
                 .toList();
     }
 
-    Metrics metrics(FileMetaData footer, Map<Integer, Long> nanCounts) {
-        return FooterMetrics.of(footer, schema, metricsConfig, Optional.empty(), nanCounts);
+    Metrics metrics(Footer footer, Map<Integer, Long> nanCounts) {
+        return FooterMetrics.of(footer, footer.schema().tree().leavesByFieldId(), schema, metricsConfig, nanCounts);
     }
 
     ParquetOptions options() {

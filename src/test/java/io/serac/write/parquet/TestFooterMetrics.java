@@ -2,20 +2,24 @@ package io.serac.write.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.airlift.slice.DynamicSliceOutput;
+import io.serac.format.parquet.metadata.Footer;
+import io.serac.format.parquet.metadata.FooterParser;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.mapping.MappingUtil;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.LogicalType;
@@ -26,6 +30,7 @@ import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.TimestampType;
 import org.apache.parquet.format.Type;
+import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.Test;
 
 final class TestFooterMetrics {
@@ -56,11 +61,11 @@ final class TestFooterMetrics {
                 .setLogicalType(LogicalType.TIMESTAMP(new TimestampType(false, TimeUnit.MILLIS(new MilliSeconds()))));
         assertThat(metrics(Types.TimestampType.withoutZone(), millis, bounded(1, 5))
                         .lowerBounds())
-                .isEmpty();
+                .containsEntry(1, plain(1000));
     }
 
     @Test
-    void testNameMappingFindsColumnsWithoutIds() {
+    void testColumnsWithoutIds() {
         SchemaElement element = column(Type.INT64);
         element.unsetField_id();
         assertThat(metrics(Types.LongType.get(), element, bounded(1, 5)).upperBounds())
@@ -82,16 +87,29 @@ final class TestFooterMetrics {
     private static Metrics metrics(org.apache.iceberg.types.Type type, SchemaElement element, Statistics... rowGroups) {
         Schema schema = new Schema(NestedField.optional(1, "c", type));
         List<RowGroup> groups = Stream.of(rowGroups)
-                .map(statistics -> new RowGroup(
-                        List.of(new ColumnChunk(0)
-                                .setMeta_data(
-                                        new ColumnMetaData().setNum_values(10).setStatistics(statistics))),
-                        0,
-                        10))
+                .map(statistics -> new ColumnMetaData(
+                                element.getType(), List.of(), List.of("c"), CompressionCodec.UNCOMPRESSED, 10, 1, 1, 4)
+                        .setStatistics(statistics))
+                .map(chunk -> new RowGroup(List.of(new ColumnChunk(0).setMeta_data(chunk)), 0, 10))
                 .toList();
-        FileMetaData footer = new FileMetaData(
-                1, List.of(new SchemaElement("table").setNum_children(1), element), 10L * groups.size(), groups);
+        DynamicSliceOutput bytes = new DynamicSliceOutput(0);
+        try {
+            Util.writeFileMetaData(
+                    new FileMetaData(
+                            1,
+                            List.of(new SchemaElement("table").setNum_children(1), element),
+                            10L * groups.size(),
+                            groups),
+                    bytes);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        Footer footer = new FooterParser().parse(bytes.slice(), 1000);
         return FooterMetrics.of(
-                footer, schema, MetricsConfig.getDefault(), Optional.of(MappingUtil.create(schema)), Map.of());
+                footer,
+                Map.of(1, footer.schema().tree().leaves().getFirst()),
+                schema,
+                MetricsConfig.getDefault(),
+                Map.of());
     }
 }

@@ -21,11 +21,14 @@ import java.util.Arrays;
 import org.apache.iceberg.types.Type.TypeID;
 import org.jspecify.annotations.Nullable;
 
-/** What statistics prove, in the table's type. Bounds go through the same conversion as the values they enclose. */
-final class StatisticsRanges {
+/**
+ * The rule for which statistics of a Parquet file are believed, for reading and for the metrics that go into manifests.
+ * It gives what they prove, in the table's type. Bounds go through the same conversion as the values they enclose.
+ */
+public final class StatisticsRanges {
     private StatisticsRanges() {}
 
-    static ValueRange of(Footer footer, TypedLeaf column, Statistics statistics, long rowCount) {
+    public static ValueRange of(Footer footer, TypedLeaf column, Statistics statistics, long rowCount) {
         boolean optional = column.leaf().maxDefinition() > 0;
         if (optional && statistics.nullCount() == rowCount && statistics.min() == null) {
             return ValueRange.ONLY_NULL;

@@ -1,4 +1,4 @@
-package io.serac.write.maintenance;
+package io.serac.write.imports;
 
 import io.serac.catalog.CatalogTables;
 import io.serac.catalog.LoadedTable;

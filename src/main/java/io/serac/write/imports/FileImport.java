@@ -1,4 +1,4 @@
-package io.serac.write.maintenance;
+package io.serac.write.imports;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.serac.error.SeracErrorCode.ICEBERG_FILESYSTEM_ERROR;
@@ -9,9 +9,12 @@ import static io.trino.spi.StandardErrorCode.NOT_FOUND;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
 import io.serac.catalog.LoadedTable;
 import io.serac.format.DeletedRows;
 import io.serac.format.FormatReaders;
+import io.serac.format.NameMappings;
 import io.serac.format.ReadOptions;
 import io.serac.format.ReadRequest;
 import io.serac.manifest.TableSnapshot;
@@ -26,6 +29,7 @@ import io.serac.vector.Batch;
 import io.serac.vector.BatchReader;
 import io.serac.vector.Vector;
 import io.serac.write.commit.Committer;
+import io.serac.write.maintenance.FolderListing;
 import io.trino.filesystem.FileEntry;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoInputFile;
@@ -42,12 +46,13 @@ import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.Metrics;
+import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.mapping.NameMapping;
-import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.types.Types;
 
 /** Adds existing Parquet or ORC files to an unpartitioned table, where they lie. All of them are added, or none. */
@@ -77,20 +82,24 @@ public final class FileImport {
             throw new TrinoException(INVALID_PROCEDURE_ARGUMENT, "The procedure does not support partitioned tables");
         }
         Table target = table.table();
-        NameMapping mapping = NameMappings.covering(target);
+        Optional<NameMapping> stored = NameMappings.stored(table.metadata().properties());
+        NameMapping mapping = NameMappings.extend(stored, target.schema(), _ -> List.of());
+        SetMultimap<Integer, String> spellings = LinkedHashMultimap.create();
         List<DataFile> files = list(table, location, recursion).stream()
-                .map(file -> describe(table, target, file, format, mapping))
+                .map(file -> describe(table, target, file, format, mapping, spellings))
                 .toList();
         if (!files.isEmpty()) {
             committer.commit(session, table, SnapshotRef.MAIN_BRANCH, "add files to", List.of(), commit -> {
                 checkNew(new TableSnapshot(table.metadata(), target.schema(), commit.head(), table.storage()), files);
-                String json = NameMappingParser.toJson(NameMappings.covering(commit.table()));
-                if (!json.equals(commit.table().properties().get(TableProperties.DEFAULT_NAME_MAPPING))) {
-                    commit.transaction()
-                            .updateProperties()
-                            .set(TableProperties.DEFAULT_NAME_MAPPING, json)
-                            .commit();
-                }
+                ValidationException.check(
+                        commit.table().schema().sameSchema(table.metadata().schema()),
+                        "The table's columns were changed meanwhile");
+                NameMappings.store(
+                        commit.transaction(),
+                        NameMappings.extend(
+                                NameMappings.stored(commit.table().properties()),
+                                commit.table().schema(),
+                                spellings::get));
                 AppendFiles append = commit.transaction().newAppend();
                 files.forEach(append::appendFile);
                 commit.stage(append);
@@ -139,42 +148,30 @@ public final class FileImport {
         return files;
     }
 
+    /** @param spellings collects, by field id, the names that the name mapping needs for the file */
     private DataFile describe(
-            LoadedTable table, Table target, FileEntry entry, FileFormat format, NameMapping mapping) {
+            LoadedTable table,
+            Table target,
+            FileEntry entry,
+            FileFormat format,
+            NameMapping mapping,
+            SetMultimap<Integer, String> spellings) {
         String path = entry.location().toString();
         try (StoredFile file = table.storage().open(path, entry.length(), new Counters())) {
-            ForeignFile footer = ForeignFile.read(file, format, target, mapping);
-            checkColumns(path, footer.columns(), target.schema(), mapping);
-            checkRows(file, format, footer.metrics().recordCount(), target.schema(), mapping);
+            ForeignFile footer = ForeignFile.read(file, format);
+            ColumnMatch match = new ColumnMatch(path, footer.columns(), table.metadata(), mapping);
+            for (int fieldId : match.byFieldId().keySet()) {
+                match.spelling(fieldId).ifPresent(name -> spellings.put(fieldId, name));
+            }
+            Metrics metrics = footer.metrics(match.byFieldId(), target.schema(), MetricsConfig.forTable(target));
+            checkRows(file, format, metrics.recordCount(), target.schema(), mapping);
             return DataFiles.builder(target.spec())
                     .withPath(path)
                     .withFormat(format)
                     .withFileSizeInBytes(entry.length())
-                    .withMetrics(footer.metrics())
+                    .withMetrics(metrics)
                     .withSplitOffsets(footer.splitOffsets().isEmpty() ? null : footer.splitOffsets())
                     .build();
-        }
-    }
-
-    /** Readers go by a file's field ids when it has any, so another table's ids would put values in the wrong columns. */
-    private static void checkColumns(
-            String path, List<ForeignFile.NamedColumn> columns, Schema schema, NameMapping mapping) {
-        boolean anyKnown = false;
-        for (ForeignFile.NamedColumn column : columns) {
-            Optional<Integer> byName = Optional.ofNullable(schema.asStruct().caseInsensitiveField(column.name()))
-                    .map(Types.NestedField::fieldId);
-            Optional<Integer> byId = column.fieldId().filter(id -> schema.findField(id) != null);
-            if (column.fieldId().isPresent() && !byId.equals(byName)) {
-                throw new TrinoException(
-                        NOT_SUPPORTED,
-                        "Cannot import %s: its column %s has field id %s, which is not that column's in the table"
-                                .formatted(path, column.name(), column.fieldId().get()));
-            }
-            anyKnown |= byName.isPresent() || mapping.find(column.name()) != null;
-        }
-        if (!anyKnown) {
-            throw new TrinoException(
-                    NOT_SUPPORTED, "Cannot import %s: it has none of the table's columns".formatted(path));
         }
     }
 
