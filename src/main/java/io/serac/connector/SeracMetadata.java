@@ -706,6 +706,11 @@ final class SeracMetadata implements ConnectorMetadata {
         return FunctionDependencyDeclaration.NO_DEPENDENCIES;
     }
 
+    @Override
+    public void cleanupQuery(ConnectorSession session) {
+        optimizer.cleanupQuery(session);
+    }
+
     /** Called when the transaction fails. */
     void rollback() {
         writes.rollback();

@@ -8,12 +8,14 @@ import com.google.inject.Module;
 import com.google.inject.Provides;
 import com.google.inject.Scopes;
 import io.serac.connector.aggregate.AggregateModule;
+import io.serac.connector.history.ScanHistoryModule;
 import io.serac.connector.maintenance.MaintenanceModule;
 import io.serac.connector.metadatatable.MetadataTableModule;
 import io.serac.connector.node.NodeModule;
 import io.serac.connector.plan.PlanModule;
 import io.serac.connector.read.IcebergTablesTable;
 import io.serac.connector.read.ScanOptimizer;
+import io.serac.connector.read.ScanReporter;
 import io.serac.connector.read.SeracSplitManager;
 import io.serac.connector.read.TableColumns;
 import io.serac.connector.read.TableResolver;
@@ -37,6 +39,7 @@ final class SeracModule implements Module {
         newSetBinder(binder, SystemTable.class).addBinding().to(IcebergTablesTable.class);
         binder.bind(TableColumns.class).in(Scopes.SINGLETON);
         binder.bind(ScanOptimizer.class);
+        binder.bind(ScanReporter.class);
         binder.bind(ConnectorSplitManager.class).to(SeracSplitManager.class).in(Scopes.SINGLETON);
         // These have a new instance in each transaction.
         binder.bind(SeracMetadata.class);
@@ -51,6 +54,7 @@ final class SeracModule implements Module {
         binder.install(new PlanModule());
         binder.install(new MetadataTableModule());
         binder.install(new ScanModule());
+        binder.install(new ScanHistoryModule());
         binder.install(new AggregateModule());
         binder.install(new WriteModule());
         binder.install(new MaintenanceModule());

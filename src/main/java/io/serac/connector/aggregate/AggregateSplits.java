@@ -25,7 +25,6 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.FixedSplitSource;
-import io.trino.spi.metrics.Metrics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,15 +36,13 @@ import java.util.function.Consumer;
 public final class AggregateSplits {
     private final FilePlanner planner;
     private final NodeManager nodeManager;
-    private final Declines declines;
     private final Counters totals;
     private final AtomicLong queueCount = new AtomicLong();
 
     @Inject
-    AggregateSplits(FilePlanner planner, NodeManager nodeManager, Declines declines, Counters totals) {
+    AggregateSplits(FilePlanner planner, NodeManager nodeManager, Counters totals) {
         this.planner = planner;
         this.nodeManager = nodeManager;
-        this.declines = declines;
         this.totals = totals;
     }
 
@@ -82,13 +79,6 @@ public final class AggregateSplits {
                     splits(session, handle, planParts(handle, counters, part -> manifests.forEach(part::add)), home));
         }
         return new MeteredSplitSource(new FixedSplitSource(splits), counters.toPlanningMetrics());
-    }
-
-    /** Adds to a plain scan's metrics why an aggregation over its table was declined, if one was. */
-    public ConnectorSplitSource withDeclinedReason(
-            ConnectorSession session, SeracTableHandle handle, ConnectorSplitSource source) {
-        Metrics reasons = declines.metrics(session, handle);
-        return reasons.getMetrics().isEmpty() ? source : new MeteredSplitSource(source, reasons);
     }
 
     /** Whether no node would be left with much more than its share of a large scan. */

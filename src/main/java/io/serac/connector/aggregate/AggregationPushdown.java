@@ -3,6 +3,7 @@ package io.serac.connector.aggregate;
 import com.google.inject.Inject;
 import io.serac.aggregate.summary.AggregationLayout;
 import io.serac.aggregate.summary.SummaryLayout;
+import io.serac.connector.aggregate.Declines.DeclinedAggregation;
 import io.serac.connector.handle.SeracColumnHandle;
 import io.serac.connector.handle.SeracTableHandle;
 import io.serac.connector.session.SessionSettings;
@@ -66,14 +67,17 @@ public final class AggregationPushdown {
                 .flatMap(aggregate -> OfferedAggregates.translate(aggregate, assignments).stream())
                 .toList();
         if (calls.size() < aggregates.size()) {
-            declines.add(session, handle, DeclineReason.UNSUPPORTED_FUNCTION);
+            declines.add(
+                    session,
+                    handle,
+                    new DeclinedAggregation(DeclineReason.UNSUPPORTED_FUNCTION, aggregates, keys, assignments));
             return Optional.empty();
         }
         Aggregation aggregation =
                 new Aggregation(keys.stream().map(SeracColumnHandle::expression).toList(), calls);
         Optional<DeclineReason> reason = reasonToDecline(session, handle, aggregation);
         if (reason.isPresent()) {
-            declines.add(session, handle, reason.get());
+            declines.add(session, handle, new DeclinedAggregation(reason.get(), aggregates, keys, assignments));
             return Optional.empty();
         }
         return Optional.of(accept(handle, aggregation, keys));

@@ -7,6 +7,7 @@ import io.airlift.concurrent.MoreFutures;
 import io.airlift.log.Logger;
 import io.serac.catalog.Relation;
 import io.serac.catalog.SeracCatalog;
+import io.serac.connector.history.ScansView;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorSession;
@@ -37,12 +38,14 @@ public final class Listings implements AutoCloseable {
 
     private final SeracCatalog catalog;
     private final Schemas schemas;
+    private final ScansView scansView;
     private final ThreadPoolExecutor loaders;
 
     @Inject
-    public Listings(SeracCatalog catalog, Schemas schemas, CatalogConfig config) {
+    public Listings(SeracCatalog catalog, Schemas schemas, ScansView scansView, CatalogConfig config) {
         this.catalog = catalog;
         this.schemas = schemas;
+        this.scansView = scansView;
         int threads = config.getListingThreads();
         this.loaders = new ThreadPoolExecutor(
                 threads,
@@ -65,6 +68,9 @@ public final class Listings implements AutoCloseable {
                 : loadAll(schemas.list(session), name -> Optional.of(catalog.listRelations(session, name)));
         Map<SchemaTableName, RelationType> types = new LinkedHashMap<>();
         bySchema.forEach(relations -> relations.forEach(relation -> types.put(relation.name(), relation.type())));
+        if (schema.map(ScansView.NAME.getSchemaName()::equals).orElse(true)) {
+            types.put(ScansView.NAME, RelationType.VIEW);
+        }
         return types;
     }
 
@@ -99,6 +105,12 @@ public final class Listings implements AutoCloseable {
         loaders.shutdownNow();
     }
 
+    Optional<ConnectorViewDefinition> loadView(ConnectorSession session, SchemaTableName name) {
+        return name.equals(ScansView.NAME)
+                ? Optional.of(scansView.definition())
+                : catalog.views(name.getSchemaName()).flatMap(views -> views.load(session, name));
+    }
+
     /** What the loader gives for each name. A name on which it fails is logged and left out. */
     <N, T> List<T> loadAll(Collection<N> names, Function<N, Optional<T>> loader) {
         List<Future<Optional<T>>> loads = names.stream()
@@ -130,9 +142,7 @@ public final class Listings implements AutoCloseable {
         Map<SchemaTableName, RelationType> types = relationTypes(session, schema);
         Function<SchemaTableName, Optional<T>> loader = name -> {
             if (types.get(name) == RelationType.VIEW) {
-                return catalog.views(name.getSchemaName())
-                        .flatMap(views -> views.load(session, name))
-                        .map(view -> ofView.apply(name, view));
+                return loadView(session, name).map(view -> ofView.apply(name, view));
             }
             try {
                 return catalog.loadTable(session, name).map(table -> ofTable.apply(name, table.metadata()));

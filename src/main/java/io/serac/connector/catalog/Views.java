@@ -9,6 +9,7 @@ import com.google.inject.Inject;
 import io.serac.catalog.SeracCatalog;
 import io.serac.catalog.TableMetadataFiles;
 import io.serac.catalog.ViewStore;
+import io.serac.connector.history.ScansView;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorViewDefinition;
@@ -32,7 +33,7 @@ public final class Views {
     }
 
     public Optional<ConnectorViewDefinition> get(ConnectorSession session, SchemaTableName name) {
-        return catalog.views(name.getSchemaName()).flatMap(views -> views.load(session, name));
+        return listings.loadView(session, name);
     }
 
     /** True also for a view that Trino cannot read, so that it can be dropped. */
@@ -102,6 +103,9 @@ public final class Views {
     }
 
     private ViewStore store(SchemaTableName name) {
+        if (name.equals(ScansView.NAME)) {
+            throw new TrinoException(NOT_SUPPORTED, "The view %s is built in, and cannot be changed".formatted(name));
+        }
         return catalog.views(name.getSchemaName())
                 .orElseThrow(
                         () -> new TrinoException(

@@ -49,10 +49,12 @@ final class PushableExpressions {
     }
 
     Optional<Expression> translate(ConnectorExpression expression) {
+        return translateEvenIfItMayFail(expression).filter(translated -> !mayFail(translated));
+    }
+
+    Optional<Expression> translateEvenIfItMayFail(ConnectorExpression expression) {
         return ExpressionTranslator.translate(expression, this::resolve, session)
-                .filter(translated -> translated.type().equals(expression.getType())
-                        && !isTooLarge(translated)
-                        && !mayFail(translated));
+                .filter(translated -> translated.type().equals(expression.getType()) && !isTooLarge(translated));
     }
 
     /** The scan's column or the struct member that an expression names, if that is all it does. */

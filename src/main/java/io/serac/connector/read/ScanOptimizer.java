@@ -3,6 +3,7 @@ package io.serac.connector.read;
 import com.google.inject.Inject;
 import io.serac.connector.aggregate.AggregateSplits;
 import io.serac.connector.aggregate.AggregationPushdown;
+import io.serac.connector.aggregate.Declines;
 import io.serac.connector.handle.SeracTableHandle;
 import io.serac.connector.plan.ScanProperties;
 import io.serac.connector.plan.ScanStatistics;
@@ -40,6 +41,7 @@ public final class ScanOptimizer {
     private final ScanProperties properties;
     private final AggregationPushdown aggregation;
     private final AggregateSplits aggregateSplits;
+    private final Declines declines;
     private final SelfJoins selfJoins = new SelfJoins();
 
     @Inject
@@ -49,6 +51,7 @@ public final class ScanOptimizer {
             ScanStatistics statistics,
             ScanProperties properties,
             AggregationPushdown aggregation,
+            Declines declines,
             AggregateSplits aggregateSplits) {
         this.tableColumns = tableColumns;
         this.planner = planner;
@@ -56,6 +59,7 @@ public final class ScanOptimizer {
         this.properties = properties;
         this.aggregation = aggregation;
         this.aggregateSplits = aggregateSplits;
+        this.declines = declines;
     }
 
     public TableStatistics getTableStatistics(ConnectorSession session, ConnectorTableHandle handle) {
@@ -88,7 +92,14 @@ public final class ScanOptimizer {
             ConnectorTableHandle handle,
             List<ConnectorExpression> projections,
             Map<String, ColumnHandle> variables) {
-        return ProjectionPushdown.apply(session, SeracTableHandle.from(handle), projections, variables, planner);
+        SeracTableHandle table = SeracTableHandle.from(handle);
+        Optional<ProjectionApplicationResult<ConnectorTableHandle>> result =
+                ProjectionPushdown.apply(session, table, projections, variables, planner);
+        // After a result, the engine offers what is left again.
+        if (result.isEmpty() && table.spec().aggregation().isEmpty()) {
+            declines.addProjections(session, table, projections, variables);
+        }
+        return result;
     }
 
     public Optional<AggregationApplicationResult<ConnectorTableHandle>> applyAggregation(
@@ -135,6 +146,10 @@ public final class ScanOptimizer {
                                 rightColumns,
                                 () -> tableColumns.getColumnHandles(right).values()),
                         condition);
+    }
+
+    public void cleanupQuery(ConnectorSession session) {
+        declines.forget(session);
     }
 
     public void validateScan(ConnectorSession session, ConnectorTableHandle handle) {

@@ -17,11 +17,13 @@ import java.util.Set;
 public final class SeracSplitManager implements ConnectorSplitManager {
     private final ScanSplits scans;
     private final AggregateSplits aggregates;
+    private final ScanReporter reporter;
 
     @Inject
-    public SeracSplitManager(ScanSplits scans, AggregateSplits aggregates) {
+    SeracSplitManager(ScanSplits scans, AggregateSplits aggregates, ScanReporter reporter) {
         this.scans = scans;
         this.aggregates = aggregates;
+        this.reporter = reporter;
     }
 
     @Override
@@ -34,7 +36,9 @@ public final class SeracSplitManager implements ConnectorSplitManager {
         SeracTableHandle table = SeracTableHandle.from(handle);
         ConnectorSplitSource splits = table.spec().aggregation().isPresent()
                 ? aggregates.create(session, table)
-                : aggregates.withDeclinedReason(session, table, scans.create(session, table, constraint));
-        return new ClassLoaderSafeConnectorSplitSource(splits, getClass().getClassLoader());
+                : scans.create(session, table, constraint);
+        return new ClassLoaderSafeConnectorSplitSource(
+                reporter.report(transaction, session, table, constraint, splits),
+                getClass().getClassLoader());
     }
 }

@@ -8,6 +8,7 @@ import io.serac.catalog.TableMetadataFiles;
 import io.serac.connector.catalog.Redirections;
 import io.serac.connector.handle.DamagedTableHandle;
 import io.serac.connector.handle.SeracTableHandle;
+import io.serac.connector.history.ScansView;
 import io.serac.connector.metadatatable.MetadataTables;
 import io.serac.manifest.TableSnapshot;
 import io.trino.plugin.base.classloader.ClassLoaderSafeSystemTable;
@@ -41,6 +42,9 @@ public final class TableResolver {
 
     /** The engine asks for a view before each table. Loading the table now answers both with one request. */
     public boolean isTable(ConnectorSession session, SchemaTableName name) {
+        if (name.equals(ScansView.NAME)) {
+            return false;
+        }
         return MetadataTableName.parse(name).isPresent()
                 || redirectTable(session, name).isPresent()
                 || getTableHandle(session, name, Optional.empty(), Optional.empty()) != null;

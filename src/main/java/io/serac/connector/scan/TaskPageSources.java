@@ -8,6 +8,7 @@ import io.serac.connector.handle.SeracColumnHandle;
 import io.serac.connector.handle.SeracTableHandle;
 import io.serac.connector.handle.SeracTransactionHandle;
 import io.serac.connector.handle.Subquery;
+import io.serac.connector.history.ScanHistory;
 import io.serac.connector.node.NodeResources;
 import io.serac.connector.plan.ScanSplit;
 import io.serac.connector.session.SessionSettings;
@@ -15,6 +16,7 @@ import io.serac.connector.session.Shortcut;
 import io.serac.expression.Expression;
 import io.serac.expression.Expressions;
 import io.serac.expression.InSubquery;
+import io.serac.metrics.Counters;
 import io.serac.plan.ScanSpec;
 import io.serac.plan.ScanUnit;
 import io.serac.plan.TopN;
@@ -49,6 +51,7 @@ public final class TaskPageSources implements ConnectorPageSourceProvider {
     private final StorageFactory storage;
     private final NodeResources resources;
     private final AggregatePageSources aggregates;
+    private final ScanHistory history;
     private final RuntimeFilter runtimeFilter = new RuntimeFilter();
 
     @GuardedBy("this")
@@ -57,13 +60,21 @@ public final class TaskPageSources implements ConnectorPageSourceProvider {
     @GuardedBy("this")
     private @Nullable TaskSubquery subquery;
 
+    @GuardedBy("this")
+    private @Nullable Counters work;
+
     @Inject
     public TaskPageSources(
-            ScanServices services, StorageFactory storage, NodeResources resources, AggregatePageSources aggregates) {
+            ScanServices services,
+            StorageFactory storage,
+            NodeResources resources,
+            AggregatePageSources aggregates,
+            ScanHistory history) {
         this.services = services.forTask();
         this.storage = storage;
         this.resources = resources;
         this.aggregates = aggregates;
+        this.history = history;
     }
 
     @Override
@@ -83,7 +94,8 @@ public final class TaskPageSources implements ConnectorPageSourceProvider {
         List<SeracColumnHandle> handles =
                 columns.stream().map(SeracColumnHandle.class::cast).toList();
         ScanSpec first = table.subquery().map(Subquery::spec).orElse(table.spec());
-        TableScanner scanner = new TableScanner(services, context(session, table, first, files), memory);
+        TableScanner scanner =
+                new TableScanner(services(transaction, session, table), context(session, table, first, files), memory);
         if (table.subquery().isEmpty()) {
             return open(session, split, first, handles, dynamicFilter, scanner);
         }
@@ -144,6 +156,15 @@ public final class TaskPageSources implements ConnectorPageSourceProvider {
                 ? new TopNReader(scanner, units, fieldIds, threshold(spec.topN().get()))
                 : new SplitReader(scanner, units, fieldIds, joinKeys);
         return new ScanPageSource(scanner, reader, outputs, joinKeys, spec.limit());
+    }
+
+    /** The task's splits count their work towards the scan's entry in the history. */
+    private synchronized ScanServices services(
+            ConnectorTransactionHandle transaction, ConnectorSession session, SeracTableHandle table) {
+        if (work == null) {
+            work = history.workCounters(ScanHistory.scanId(transaction, session, table));
+        }
+        return new ScanServices(services.formats(), services.deletes(), services.compiler(), work);
     }
 
     private synchronized TaskSubquery subquery(Subquery pushed) {

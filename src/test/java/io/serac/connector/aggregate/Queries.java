@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.serac.testing.QueryCounters;
 import io.serac.testing.SeracQueryRunner;
 import io.trino.Session;
+import io.trino.spi.QueryId;
 import io.trino.testing.MaterializedResult;
 import io.trino.testing.MaterializedRow;
 import io.trino.testing.QueryRunner;
@@ -117,6 +118,11 @@ record Queries(QueryRunner runner, Session session) implements AutoCloseable {
         assertThat(explain("ANALYZE VERBOSE " + sql))
                 .doesNotContain("aggregation=")
                 .contains(reason.metricName());
+    }
+
+    /** The query's rows of {@code system.scans}, as {@link #text}. */
+    String scans(QueryId query, String columns) {
+        return text("SELECT %s FROM system.scans WHERE query_id = '%s'".formatted(columns, query));
     }
 
     String explain(String sql) {

@@ -64,8 +64,6 @@ final class RandomAggregates {
             "max(ratio)",
             "min(price)",
             "max(added)",
-            "bool_or(id > 300)",
-            "bool_and(tag <> 't1')",
             "count(DISTINCT region)");
     private static final List<String> SUMS = List.of(
             "sum(id)",
@@ -79,6 +77,8 @@ final class RandomAggregates {
             "sum(DISTINCT price)");
     // No two rows have the same id. The casts drop the digits that depend on the order of the rows.
     private static final List<String> STATISTICS = List.of(
+            "bool_or(id > 300)",
+            "bool_and(tag <> 't1')",
             "approx_distinct(tag)",
             "approx_distinct(ratio)",
             "approx_distinct(added)",
@@ -148,7 +148,7 @@ final class RandomAggregates {
     }
 
     String nextQuery() {
-        return nextQuery(table);
+        return nextQuery(table, some(STATISTICS, Math.max(0, random.nextInt(5) - 2)));
     }
 
     /** An aggregation over the rows of the few series that another one ranks first. */
@@ -162,15 +162,15 @@ final class RandomAggregates {
                         some(RANKS, 1).getFirst(),
                         random.nextBoolean() ? "ASC" : "DESC",
                         1 + random.nextInt(3));
-        return nextQuery("%s JOIN (%s) ON %s = series".formatted(table, top, key));
+        return nextQuery("%s JOIN (%s) ON %s = series".formatted(table, top, key), List.of());
     }
 
-    private String nextQuery(String source) {
+    private String nextQuery(String source, List<String> moreCalls) {
         List<String> keys = some(KEYS, random.nextInt(3));
         List<String> outputs = new ArrayList<>(keys);
         outputs.addAll(some(METADATA_CALLS, random.nextInt(3) + (keys.isEmpty() ? 1 : 0)));
         outputs.addAll(some(SUMS, Math.max(0, random.nextInt(5) - 2)));
-        outputs.addAll(some(STATISTICS, Math.max(0, random.nextInt(5) - 2)));
+        outputs.addAll(moreCalls);
         return "SELECT %s FROM %s WHERE %s%s"
                 .formatted(
                         String.join(", ", outputs),

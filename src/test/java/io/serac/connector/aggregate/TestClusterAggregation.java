@@ -57,6 +57,31 @@ class TestClusterAggregation {
     }
 
     @Test
+    void scansAddUpTheWorkOfAllNodes() {
+        String sql = """
+                SELECT date_trunc('month', orderdate), max(custkey + 1), sum(custkey) FROM by_year
+                WHERE orderstatus IN ('F', 'O', 'P', 'é') AND custkey NOT BETWEEN 7 AND 9 GROUP BY 1""";
+        String columns = "files_from_summaries, files_read, reason";
+        assertThat(large.scans(
+                        large.runner().executeWithPlan(large.session(), sql).queryId(), columns))
+                .isEqualTo("[[0, 7, null]]");
+        QueryId again = large.runner().executeWithPlan(large.session(), sql).queryId();
+        assertThat(large.scans(again, columns)).isEqualTo("[[7, 0, null]]");
+        assertThat(large.text("""
+                        SELECT count(DISTINCT node_id) > 1 FROM system.scan_work
+                        WHERE scan_id IN (SELECT scan_id FROM system.scan_plans WHERE query_id = '%s')""".formatted(again))).isEqualTo("[[true]]");
+
+        String byStatus = "SELECT orderstatus, sum(custkey) FROM by_year GROUP BY 1";
+        assertThat(large.scans(
+                        large.runner()
+                                .executeWithPlan(large.session(), byStatus)
+                                .queryId(),
+                        columns + ", reason_detail"))
+                .startsWith("[[0, 7, too_large_for_one_node, ")
+                .endsWith("The planner extension has no such limit.]]");
+    }
+
+    @Test
     void disjointGroupsAreSpreadAndFoundAgain() {
         large.assertPushed(BY_MONTH);
         MaterializedResultWithPlan result = large.runner().executeWithPlan(large.session(), BY_MONTH);
