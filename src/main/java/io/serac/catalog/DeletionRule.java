@@ -18,6 +18,7 @@ import io.trino.spi.connector.SchemaTableName;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -326,17 +327,18 @@ public final class DeletionRule {
         return when(neededByOthers.contains(Locations.name(file)), "another table, or another name of it, needs them");
     }
 
+    /** Looks no further down than the first partition or hash folder, of which there may be one for each file. */
     private boolean liesInNestedTable(String file) {
-        List<String> own =
-                TableLayout.ownFolders(table).stream().map(Locations::canonical).toList();
-        for (String folder = Locations.parent(file);
-                !own.contains(Locations.canonical(folder));
-                folder = Locations.parent(folder)) {
-            if (!TableLayout.isGeneratedFolder(Locations.name(folder))
-                    && holdsTable.computeIfAbsent(folder, nested -> Folders.holdsTable(fileSystem, nested))) {
-                return true;
+        String folder = TableLayout.ownFolders(table).stream()
+                .filter(own -> Locations.contains(own, file))
+                .max(Comparator.comparingInt(own -> Locations.canonical(own).length()))
+                .orElseThrow();
+        for (String step : TableLayout.steps(folder, Locations.parent(file))) {
+            if (TableLayout.isGeneratedFolder(step)) {
+                return false;
             }
-            if (!liesIn(own, folder)) {
+            folder = Locations.child(folder, step);
+            if (holdsTable.computeIfAbsent(folder, nested -> Folders.holdsTable(fileSystem, nested))) {
                 return true;
             }
         }

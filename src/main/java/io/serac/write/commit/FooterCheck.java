@@ -65,7 +65,9 @@ public final class FooterCheck {
                         .map(file -> proof(scan, file, byPartition.residual())))
                 .filter(proof -> !proof.fieldIds().isEmpty())
                 .gather(Gatherers.mapConcurrent(FILES_AT_ONCE, proof -> isBacked(scan, proof)))
-                .allMatch(Boolean::booleanValue);
+
+                // Stopping early would interrupt loads of footers that other queries share
+                .reduce(true, Boolean::logicalAnd);
     }
 
     private static Proof proof(ChangedScan scan, PlannedFile file, BitSet openByPartition) {
