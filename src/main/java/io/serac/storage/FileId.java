@@ -7,7 +7,7 @@ import io.serac.cache.Retained;
 /**
  * The identity under which anything derived from an immutable file is cached.
  *
- * @param scope who may share the entry: one catalog, and one user where storage rights differ between users
+ * @param scope who may share the entry: one catalog, and in it those who have one {@link StorageIdentity}
  * @param tableUuid tells apart tables that were dropped and created again at one path
  * @param location the whole real location, bucket included
  */

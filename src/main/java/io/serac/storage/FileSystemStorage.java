@@ -20,7 +20,12 @@ record FileSystemStorage(
 
     @Override
     public FileId id(String statedPath, long statedSize) {
-        return new FileId(scope, access.tableUuid(), resolve(statedPath), statedSize);
+        String location = resolve(statedPath);
+        // Every cache is asked by this id, so none answers for a file that the credentials do not open
+        if (credentials.isPresent()) {
+            credentials.get().checkOpens(location);
+        }
+        return new FileId(scope, access.tableUuid(), location, statedSize);
     }
 
     @Override

@@ -3,8 +3,6 @@ package io.serac.storage;
 import static io.airlift.concurrent.Threads.daemonThreadsNamed;
 import static io.serac.error.SeracErrorCode.ICEBERG_FILESYSTEM_ERROR;
 
-import com.google.common.hash.Hashing;
-import io.airlift.json.JsonCodec;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoFileSystemFactory;
@@ -13,26 +11,21 @@ import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorTableCredentials;
 import io.trino.spi.security.ConnectorIdentity;
 import java.nio.file.Path;
-import java.util.List;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.UnaryOperator;
 
 /** Opens the storage of a catalog's tables, on any node. Closing it ends the threads that read ahead. */
 public final class StorageFactory implements AutoCloseable {
     private static final AtomicLong INSTANCES = new AtomicLong();
-    private static final JsonCodec<List<Object>> RIGHTS = JsonCodec.listJsonCodec(Object.class);
 
     // Not the catalog's name: a catalog that is created again under its name may point at other storage
-    private final String scope = Long.toString(INSTANCES.incrementAndGet());
+    private final String instance = Long.toString(INSTANCES.incrementAndGet());
     private final TrinoFileSystemFactory configured;
     private final TrinoFileSystemFactory local;
     private final StorageOptions options;
@@ -49,7 +42,7 @@ public final class StorageFactory implements AutoCloseable {
                 30,
                 TimeUnit.SECONDS,
                 new LinkedBlockingQueue<>(),
-                daemonThreadsNamed("serac-read-" + scope + "-%s"));
+                daemonThreadsNamed("serac-read-" + instance + "-%s"));
         readers.allowCoreThreadTimeOut(true);
     }
 
@@ -58,27 +51,35 @@ public final class StorageFactory implements AutoCloseable {
         LocalFolders folders = new LocalFolders(Optional.of(folder), Optional.of(folder));
         return new StorageFactory(
                 _ -> new LocalStorage(folders),
-                new StorageOptions(_ -> false, folders, false, 1, UnaryOperator.identity()));
+                new StorageOptions(_ -> false, folders, false, Duration.ofDays(1), 1, Optional.empty()));
     }
 
+    /** @param credentials if present, they alone open the table's files */
     public TableStorage create(
-            ConnectorIdentity identity, StorageAccess access, Optional<ConnectorTableCredentials> credentials) {
+            ConnectorIdentity user, StorageAccess access, Optional<ConnectorTableCredentials> credentials) {
         Optional<VendedCredentials> vended = credentials.map(VendedCredentials.class::cast);
-        return new FileSystemStorage(this, scope(identity), access, fileSystem(identity, vended), vended);
+        StorageIdentity identity = identity(user);
+        return new FileSystemStorage(this, scope(identity), access, fileSystem(user, identity, vended), vended);
     }
 
-    public TrinoFileSystem fileSystem(ConnectorIdentity identity) {
-        return fileSystem(identity, Optional.empty());
+    /** For files of no loaded table. A table's own are reached through {@link #create}, with its credentials. */
+    public TrinoFileSystem fileSystem(ConnectorIdentity user) {
+        return fileSystem(user, identity(user), Optional.empty());
+    }
+
+    /** Whether the catalog decides who reaches its tables' files, so that Trino's own credentials must not be used. */
+    public boolean vendsCredentials() {
+        return options.credentialSource().isPresent();
     }
 
     /** See {@link FileId#scope}. */
-    public String scope(ConnectorIdentity identity) {
-        if (!options.rightsDifferByUser()) {
-            return scope;
-        }
-        List<Object> rights = List.of(
-                identity.getUser(), new TreeSet<>(identity.getGroups()), new TreeMap<>(identity.getExtraCredentials()));
-        return scope + ":" + Hashing.sha256().hashBytes(RIGHTS.toJsonBytes(rights));
+    public String scope(ConnectorIdentity user) {
+        return scope(identity(user));
+    }
+
+    /** Equal for users whom storage cannot tell apart. Unlike their scope, it never changes. */
+    public String fingerprint(ConnectorIdentity user) {
+        return identity(user).fingerprint();
     }
 
     /** Whether two spellings name the same folder. */
@@ -108,9 +109,18 @@ public final class StorageFactory implements AutoCloseable {
         return readers;
     }
 
-    private TrinoFileSystem fileSystem(ConnectorIdentity identity, Optional<VendedCredentials> credentials) {
-        Map<String, TrinoFileSystemFactory> byPrefix = new ConcurrentHashMap<>();
+    private StorageIdentity identity(ConnectorIdentity user) {
+        return StorageIdentity.of(user, options.rightsDifferByUser());
+    }
+
+    private String scope(StorageIdentity identity) {
+        return instance + ":" + identity.cacheScope(options.userTtl(), System.currentTimeMillis());
+    }
+
+    private TrinoFileSystem fileSystem(
+            ConnectorIdentity user, StorageIdentity identity, Optional<VendedCredentials> credentials) {
         return new SwitchingFileSystemFactory(location -> {
+                    credentials.ifPresent(vended -> vended.checkOpens(location.toString()));
                     if (localPath(location).isPresent()) {
                         return local;
                     }
@@ -118,13 +128,12 @@ public final class StorageFactory implements AutoCloseable {
                     if (credentials.isEmpty()) {
                         return configured;
                     }
-                    VendedCredentials vended = credentials.get();
-                    return byPrefix.computeIfAbsent(
-                            vended.prefixOf(location),
-                            prefix -> user -> configured.create(
-                                    options.renewal().apply(vended).addTo(user, prefix)));
+                    return _ -> configured.create(identity.forFileSystem(options.credentialSource()
+                            .orElseThrow()
+                            .current(credentials.get(), user)
+                            .toExtraCredentials(location.toString())));
                 })
-                .create(identity);
+                .create(identity.forFileSystem(Map.of()));
     }
 
     private void checkEnabled(Location location) {

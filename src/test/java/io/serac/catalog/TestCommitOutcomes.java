@@ -19,13 +19,13 @@ import io.trino.spi.connector.SchemaTableName;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
@@ -133,7 +133,12 @@ final class TestCommitOutcomes {
     void aFolderCatalogRefusesStorageWithNoAtomicCreate() {
         // Trino's own local file system is such a storage
         StorageOptions options = new StorageOptions(
-                _ -> true, new LocalFolders(Optional.empty(), Optional.empty()), false, 1, UnaryOperator.identity());
+                _ -> true,
+                new LocalFolders(Optional.empty(), Optional.empty()),
+                false,
+                Duration.ofDays(1),
+                1,
+                Optional.empty());
         try (StorageFactory storage = new StorageFactory(_ -> new LocalFileSystem(folder), options);
                 SeracCatalog catalog =
                         new FolderCatalog("local:///", new TableMetadataFiles(storage, new NodeCache(1 << 20)))) {

@@ -12,8 +12,8 @@ import io.serac.storage.TableStorage;
 import io.trino.filesystem.memory.MemoryFileSystemFactory;
 import io.trino.spi.security.ConnectorIdentity;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import org.apache.iceberg.Table;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,7 +22,12 @@ final class TestScanThreads {
     @Test
     void remoteStorageGetsTwoThreadsForEachCore(@TempDir Path root) {
         StorageOptions nothingLocal = new StorageOptions(
-                _ -> true, new LocalFolders(Optional.empty(), Optional.empty()), false, 1, UnaryOperator.identity());
+                _ -> true,
+                new LocalFolders(Optional.empty(), Optional.empty()),
+                false,
+                Duration.ofDays(1),
+                1,
+                Optional.empty());
         try (MetadataFixture fixture = new MetadataFixture(root);
                 StorageFactory factory = new StorageFactory(new MemoryFileSystemFactory(), nothingLocal)) {
             Table table = fixture.create(2);

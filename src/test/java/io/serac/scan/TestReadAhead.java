@@ -17,12 +17,12 @@ import io.trino.filesystem.Location;
 import io.trino.filesystem.memory.MemoryFileSystemFactory;
 import io.trino.spi.security.ConnectorIdentity;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.UnaryOperator;
 import org.apache.iceberg.FileFormat;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -37,8 +37,9 @@ final class TestReadAhead {
                     _ -> true,
                     new LocalFolders(Optional.empty(), Optional.empty()),
                     false,
+                    Duration.ofDays(1),
                     4,
-                    UnaryOperator.identity()));
+                    Optional.empty()));
 
     private final TableStorage storage =
             factory.create(ConnectorIdentity.ofUser("user"), StorageAccess.inPlace("table"), Optional.empty());

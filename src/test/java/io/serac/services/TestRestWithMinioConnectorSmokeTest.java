@@ -5,13 +5,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Maps;
 import io.serac.testing.SeracQueryRunner;
+import io.trino.Session;
+import io.trino.spi.security.Identity;
+import io.trino.testing.MaterializedResult;
 import io.trino.testing.QueryRunner;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.iceberg.rest.credentials.ImmutableCredential;
 import org.apache.iceberg.rest.responses.ImmutableLoadCredentialsResponse;
@@ -44,7 +50,7 @@ final class TestRestWithMinioConnectorSmokeTest extends BaseServiceTest {
     }
 
     @Test
-    void readsAndWritesWithVendedCredentialsAlone() {
+    void readsAndWritesWithVendedCredentialsAlone() throws IOException {
         Map<String, String> credentials = minio.temporaryCredentials();
         server.amendTables(table -> table.addCredential(ImmutableCredential.builder()
                 .prefix("s3://lake/warehouse")
@@ -58,8 +64,61 @@ final class TestRestWithMinioConnectorSmokeTest extends BaseServiceTest {
         assertQuery("SELECT count(*), sum(nationkey) FROM %s.tpch.vended".formatted(catalog), "VALUES (24, 297)");
         assertQuery("SELECT name FROM %s.tpch.vended WHERE nationkey = 2".formatted(catalog), "VALUES 'BRAZIL'");
         assertQuery("SELECT count(*) FROM %s.tpch.\"vended$files\"".formatted(catalog), "VALUES 2");
+        minio.fileIo()
+                .newOutputFile(computeScalar(
+                                "SELECT file FROM %s.tpch.\"vended$metadata_log_entries\" LIMIT 1".formatted(catalog))
+                        .toString()
+                        .replaceFirst("/metadata/.*", "/metadata/00000-orphan.metadata.json"))
+                .create()
+                .close();
+        assertQuerySucceeds(
+                Session.builder(getSession())
+                        .setCatalogSessionProperty(catalog, "remove_orphan_files_min_retention", "0s")
+                        .build(),
+                "ALTER TABLE %s.tpch.vended EXECUTE remove_orphan_files(retention_threshold => '0s')"
+                        .formatted(catalog));
         assertUpdate("DROP TABLE %s.tpch.vended".formatted(catalog));
         assertThat(minio.keys("warehouse/tpch/vended")).isEmpty();
+    }
+
+    @Test
+    void answersFromNoCacheOnceTheCatalogStopsVending() {
+        Map<String, String> credentials = minio.temporaryCredentials();
+        server.amendTables(table -> table.addAllConfig(credentials));
+        String table = catalogWith(Map.of("iceberg.rest-catalog.vended-credentials-enabled", "true")) + ".tpch.nation";
+        List<String> queries =
+                List.of("TABLE " + table, "SELECT count(*) FROM " + table, "SELECT max(name) FROM " + table);
+        queries.forEach(this::assertQuerySucceeds);
+        server.reset();
+        queries.forEach(query -> assertQueryFails(query, "The catalog sent no storage credentials for s3://.*"));
+    }
+
+    @Test
+    void keepsCachesFromAUserWhomStorageRefuses(@TempDir Path folder) throws Exception {
+        Path mapping = Files.writeString(folder.resolve("mapping.json"), """
+                {"mappings": [
+                  {"user": "analyst", "accessKey": "test-access-key", "secretKey": "test-secret-key"},
+                  {"user": "guest", "accessKey": "test-access-key", "secretKey": "%s"}]}""".formatted(WRONG_SECRET));
+        try (QueryRunner runner = SeracQueryRunner.builder().build()) {
+            Map<String, String> properties = new HashMap<>(minio.catalogProperties());
+            properties.putAll(Map.of(
+                    "iceberg.catalog.type", "rest",
+                    "iceberg.rest-catalog.uri", server.uri(),
+                    "s3.security-mapping.enabled", "true",
+                    "s3.security-mapping.config-file", mapping.toString(),
+                    "fs.cache.enabled", "true",
+                    "fs.cache.directories",
+                            Files.createDirectory(folder.resolve("cache")).toString(),
+                    "fs.cache.max-sizes", "100MB"));
+            runner.createCatalog("mapped", "serac", properties);
+            Function<String, MaterializedResult> readAs = user -> runner.execute(
+                    Session.builder(runner.getDefaultSession())
+                            .setIdentity(Identity.ofUser(user))
+                            .build(),
+                    "TABLE mapped.tpch.nation");
+            assertThat(readAs.apply("analyst")).hasSize(25);
+            assertThatThrownBy(() -> readAs.apply("guest")).hasMessageContaining("s3://lake/warehouse/tpch/nation");
+        }
     }
 
     @Test

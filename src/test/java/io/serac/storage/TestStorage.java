@@ -1,5 +1,6 @@
 package io.serac.storage;
 
+import static io.trino.filesystem.azure.AzureFileSystemConstants.EXTRA_CREDENTIALS_AZURE_SAS_TOKEN_PREFIX;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,15 +14,17 @@ import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.function.UnaryOperator;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 final class TestStorage {
     private static final byte[] BYTES = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
@@ -105,7 +108,7 @@ final class TestStorage {
         try (StorageFactory shared = StorageFactory.local(folder);
                 StorageFactory byUser = new StorageFactory(
                         _ -> new LocalStorage(none),
-                        new StorageOptions(_ -> false, none, true, 1, UnaryOperator.identity()))) {
+                        new StorageOptions(_ -> false, none, true, Duration.ofDays(100_000), 1, Optional.empty()))) {
             assertThat(shared.scope(USER)).isEqualTo(shared.scope(other));
             assertThat(byUser.scope(USER))
                     .isEqualTo(byUser.scope(ConnectorIdentity.ofUser("user")))
@@ -115,12 +118,51 @@ final class TestStorage {
 
     @Test
     void choosesVendedCredentialsByPrefixAndNeverPrintsThem() {
-        VendedCredentials credentials = new VendedCredentials(Map.of(
-                "", Map.of("s3.session-token", "secret"), "s3://bucket/a", Map.of(), "s3://bucket/a/b/", Map.of()));
-        assertThat(credentials.prefixOf(Location.of("s3a://bucket/a/b/file"))).isEqualTo("s3://bucket/a/b/");
-        assertThat(credentials.prefixOf(Location.of("s3://bucket/a/file"))).isEqualTo("s3://bucket/a");
-        assertThat(credentials.prefixOf(Location.of("s3://other/file"))).isEmpty();
+        VendedCredentials credentials = new VendedCredentials(
+                Map.of(
+                        "",
+                        Map.of("s3.session-token", "secret"),
+                        "s3://bucket/a",
+                        Map.of(),
+                        "s3://bucket/a/b/",
+                        Map.of()),
+                Map.of("token", "secret"));
+        assertThat(credentials.prefixOf("s3a://bucket/a/b/file")).isEqualTo("s3://bucket/a/b/");
+        assertThat(credentials.prefixOf("s3://bucket/a/file")).isEqualTo("s3://bucket/a");
+        assertThat(credentials.prefixOf("s3://other/file")).isEmpty();
         assertThat(credentials.toString()).doesNotContain("secret");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"adls.sas-token.sales", "adls.sas-token.sales.dfs.core.windows.net"})
+    void findsAnAzureTokenByItsAccount(String key) {
+        VendedCredentials credentials =
+                new VendedCredentials(Map.of("", Map.of(key, "token", "adls.sas-token.sales2", "other")), Map.of());
+        assertThat(credentials.toExtraCredentials("abfss://data@sales.dfs.core.windows.net/t/file"))
+                .isEqualTo(Map.of(EXTRA_CREDENTIALS_AZURE_SAS_TOKEN_PREFIX + "sales", "token"));
+        assertThatThrownBy(() -> credentials.checkOpens("abfss://data@sale.dfs.core.windows.net/t/file"))
+                .hasMessageContaining("sent no storage credentials");
+    }
+
+    @Test
+    void tellsFileSystemsOnlyWhatTheScopeIsDerivedFrom() {
+        ConnectorIdentity user = ConnectorIdentity.forUser("analyst")
+                .withGroups(Set.of("sales"))
+                .withExtraCredentials(Map.of("gcs.oauth", "token"))
+                .build();
+        ConnectorIdentity shared = StorageIdentity.of(user, false).forFileSystem(Map.of());
+        assertThat(shared.getUser()).isNotEqualTo("analyst");
+        assertThat(shared.getExtraCredentials()).isEmpty();
+        assertThat(shared.getGroups()).isEmpty();
+
+        StorageIdentity own = StorageIdentity.of(user, true);
+        assertThat(own.forFileSystem(Map.of()).getExtraCredentials()).isEqualTo(user.getExtraCredentials());
+        Duration ttl = Duration.ofMinutes(1);
+        assertThat(own.cacheScope(ttl, 0))
+                .isNotIn(
+                        own.cacheScope(ttl, ttl.toMillis()),
+                        StorageIdentity.of(ConnectorIdentity.ofUser("analyst"), true)
+                                .cacheScope(ttl, 0));
     }
 
     private TableStorage storage() {

@@ -23,9 +23,6 @@ import java.io.IOException;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
-import java.time.Instant;
-import java.util.Base64;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -46,7 +43,6 @@ import org.apache.iceberg.rest.HTTPClient;
 import org.apache.iceberg.rest.RESTClient;
 import org.apache.iceberg.rest.RESTSessionCatalog;
 import org.apache.iceberg.rest.RESTUtil;
-import org.apache.iceberg.rest.auth.OAuth2Properties;
 
 /** Iceberg's REST client, connected on first use so that Trino starts while the catalog is down. */
 final class RestConnection implements AutoCloseable {
@@ -154,10 +150,10 @@ final class RestConnection implements AutoCloseable {
     /** Iceberg keeps tokens and unchanged tables by this, so it differs wherever rights may. */
     String sessionId(ConnectorSession session) {
         if (!settings.userSessions()) {
-            return storage.scope(session.getIdentity());
+            return storage.fingerprint(session.getIdentity());
         }
         Map<String, Object> parts = ImmutableMap.of(
-                "scope", storage.scope(session.getIdentity()),
+                "scope", storage.fingerprint(session.getIdentity()),
                 "user", session.getUser(),
                 "source", session.getSource().orElse(""),
                 "credentials", new TreeMap<>(session.getIdentity().getExtraCredentials()));
@@ -176,40 +172,16 @@ final class RestConnection implements AutoCloseable {
         if (!settings.userSessions()) {
             return new SessionContext(sessionId(session), null, Map.of(), Map.of(), user);
         }
-        Map<String, String> properties = Map.of(
-                "user", user.getUser(),
-                "source", session.getSource().orElse(""),
-                "trinoCatalog", settings.catalogName(),
-                "trinoVersion", settings.trinoVersion());
-        Map<String, String> credentials = new HashMap<>(user.getExtraCredentials());
-        credentials.put(OAuth2Properties.JWT_TOKEN_TYPE, subjectToken(user, properties));
-        return new SessionContext(sessionId(session), user.getUser(), credentials, properties, user);
-    }
-
-    /** An unsigned JWT that names the user. The catalog trusts it because Trino's own token comes with it. */
-    private String subjectToken(ConnectorIdentity user, Map<String, String> properties) {
-        Map<String, Object> claims = new HashMap<>(properties);
-        claims.putAll(Map.of(
-                "sub",
-                user.getUser(),
-                "iss",
-                settings.trinoVersion(),
-                "iat",
-                Instant.now().getEpochSecond()));
-        Base64.Encoder encoder = Base64.getUrlEncoder().withoutPadding();
-        return encoder.encodeToString(JSON.toJsonBytes(Map.of("alg", "none"))) + "."
-                + encoder.encodeToString(JSON.toJsonBytes(claims)) + ".";
+        return UserContexts.create(
+                settings, sessionId(session), user, session.getSource().orElse(""));
     }
 
     private RESTSessionCatalog connect() {
         // Iceberg loads its authentication classes by name
         try (var _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
-            RESTSessionCatalog catalog = new RESTSessionCatalog(RestConnection::httpClient, (context, properties) -> {
-                ConnectorIdentity user = context.wrappedIdentity() instanceof ConnectorIdentity identity
-                        ? identity
-                        : ConnectorIdentity.ofUser("serac");
-                return RestFileIo.create(storage, user, properties, settings.vendedCredentials());
-            });
+            RESTSessionCatalog catalog = new RESTSessionCatalog(
+                    RestConnection::httpClient,
+                    (context, properties) -> RestFileIo.create(storage, settings, context, properties));
             try {
                 catalog.initialize(settings.catalogName(), settings.clientProperties());
             } catch (RuntimeException e) {

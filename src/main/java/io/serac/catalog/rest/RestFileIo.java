@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.iceberg.catalog.SessionCatalog.SessionContext;
 import org.apache.iceberg.io.StorageCredential;
 import org.apache.iceberg.io.SupportsStorageCredentials;
 import org.apache.iceberg.rest.RESTCatalogProperties;
@@ -39,7 +40,10 @@ final class RestFileIo extends StorageFileIo implements SupportsStorageCredentia
 
     /** Iceberg sets the credentials after it has made the object, and before it uses it. */
     static RestFileIo create(
-            StorageFactory factory, ConnectorIdentity user, Map<String, String> properties, boolean useVended) {
+            StorageFactory factory, RestSettings settings, SessionContext context, Map<String, String> properties) {
+        ConnectorIdentity user = context.wrappedIdentity() instanceof ConnectorIdentity identity
+                ? identity
+                : ConnectorIdentity.ofUser("serac");
         AtomicReference<List<StorageCredential>> credentials = new AtomicReference<>(List.of());
         Supplier<TableStorage> storage = Suppliers.memoize(() -> {
             Map<String, Map<String, String>> byPrefix = new HashMap<>(Map.of("", storageProperties(properties)));
@@ -50,7 +54,10 @@ final class RestFileIo extends StorageFileIo implements SupportsStorageCredentia
             return factory.create(
                     user,
                     StorageAccess.inPlace(""),
-                    useVended ? Optional.of(new VendedCredentials(byPrefix)) : Optional.empty());
+                    settings.vendedCredentials()
+                            ? Optional.of(new VendedCredentials(
+                                    byPrefix, CredentialRenewal.grant(settings, context, properties)))
+                            : Optional.empty());
         });
         return new RestFileIo(storage, properties, credentials);
     }

@@ -15,6 +15,7 @@ import io.serac.catalog.rest.AssumedRoleCredentials;
 import io.serac.catalog.rest.CredentialRenewal;
 import io.serac.catalog.rest.RestCatalog;
 import io.serac.catalog.rest.RestSettings;
+import io.serac.storage.CredentialSource;
 import io.serac.storage.StorageFactory;
 import io.serac.type.TypeMapping;
 import io.trino.spi.TrinoException;
@@ -56,9 +57,9 @@ final class RestModule extends AbstractConfigurationAwareModule {
                 buildConfigObject(CatalogConfig.class).isUniqueTableLocation(),
                 trinoVersion);
         binder.bind(RestSettings.class).toInstance(settings);
-        newOptionalBinder(binder, StorageModule.Renewal.class)
-                .setBinding()
-                .toInstance(new CredentialRenewal(settings)::apply);
+        if (settings.vendedCredentials()) {
+            newOptionalBinder(binder, CredentialSource.class).setBinding().toInstance(new CredentialRenewal(settings));
+        }
     }
 
     @Provides
@@ -88,6 +89,8 @@ final class RestModule extends AbstractConfigurationAwareModule {
         properties.put("rest.client.max-retries", "2");
         if (config.isVendedCredentials()) {
             properties.put("header.X-Iceberg-Access-Delegation", "vended-credentials");
+            // Told that a table is unchanged, Iceberg would go on with the credentials that came with it before
+            properties.put(RESTCatalogProperties.TABLE_CACHE_MAX_ENTRIES, "0");
         }
         for (String header : config.getHttpHeaders()) {
             List<String> parts = Splitter.on(':').limit(2).trimResults().splitToList(header);

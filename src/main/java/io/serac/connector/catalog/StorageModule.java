@@ -9,52 +9,39 @@ import com.google.inject.Singleton;
 import io.airlift.bootstrap.ClosingBinder;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
 import io.serac.catalog.TableMetadataFiles;
+import io.serac.storage.CredentialSource;
 import io.serac.storage.LocalFolders;
 import io.serac.storage.Locations;
 import io.serac.storage.StorageFactory;
 import io.serac.storage.StorageOptions;
-import io.serac.storage.VendedCredentials;
 import io.trino.filesystem.TrinoFileSystemFactory;
+import io.trino.filesystem.TrinoInput;
 import io.trino.filesystem.TrinoInputFile;
 import io.trino.filesystem.cache.CacheKeyProvider;
+import io.trino.filesystem.gcs.GcsFileSystemConfig;
 import io.trino.filesystem.local.LocalFileSystemConfig;
 import io.trino.filesystem.manager.FileSystemConfig;
 import io.trino.filesystem.manager.FileSystemModule;
+import io.trino.filesystem.s3.S3SecurityMappingEnabledConfig;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorContext;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 
 /** Binds {@link StorageFactory} over Trino's file systems and their {@code fs.*} settings. */
 final class StorageModule extends AbstractConfigurationAwareModule {
-    private static final Map<String, String> SETTINGS_FOR_RIGHTS_BY_USER = Map.of(
-            "s3.security-mapping.enabled",
-            "true",
-            "hive.hdfs.impersonation.enabled",
-            "true",
-            "iceberg.rest-catalog.session",
-            "user",
-            "gcs.use-access-token",
-            "true",
-            "gcs.auth-type",
-            "access_token");
-
     private final String catalogName;
     private final ConnectorContext context;
     private final Optional<String> warehouse;
+    private boolean rightsDifferByUser;
 
     StorageModule(String catalogName, ConnectorContext context, Optional<String> warehouse) {
         this.catalogName = catalogName;
         this.context = context;
         this.warehouse = warehouse;
     }
-
-    /** The binding of what renews vended credentials, for the catalogs that have any. */
-    interface Renewal extends UnaryOperator<VendedCredentials> {}
 
     @Override
     protected void setup(Binder binder) {
@@ -69,8 +56,9 @@ final class StorageModule extends AbstractConfigurationAwareModule {
 
         // Serac keeps metadata decoded, so Trino's cache of its bytes would only take memory
         install(new FileSystemModule(catalogName, context, false));
-        newOptionalBinder(binder, CacheKeyProvider.class).setBinding().toInstance(StorageModule::diskCacheKey);
-        newOptionalBinder(binder, Renewal.class).setDefault().toInstance(credentials -> credentials);
+        rightsDifferByUser = rightsDifferByUser(config);
+        newOptionalBinder(binder, CacheKeyProvider.class).setBinding().toInstance(this::diskCacheKey);
+        newOptionalBinder(binder, CredentialSource.class);
         binder.bind(LocalFolders.class).toInstance(localFolders());
         ClosingBinder.closingBinder(binder).registerCloseable(StorageFactory.class);
     }
@@ -82,7 +70,8 @@ final class StorageModule extends AbstractConfigurationAwareModule {
             FileSystemConfig config,
             CatalogConfig catalog,
             LocalFolders folders,
-            Renewal renewal) {
+            StorageConfig storage,
+            Optional<CredentialSource> credentialSource) {
         Predicate<String> isEnabled = scheme -> config.isHadoopEnabled()
                 || switch (scheme) {
                     case "s3", "s3a", "s3n" -> config.isS3Enabled();
@@ -90,12 +79,28 @@ final class StorageModule extends AbstractConfigurationAwareModule {
                     case "abfs", "abfss", "wasb", "wasbs" -> config.isAzureEnabled();
                     default -> false;
                 };
-        boolean rightsDifferByUser = SETTINGS_FOR_RIGHTS_BY_USER.entrySet().stream()
-                .anyMatch(setting ->
-                        setting.getValue().equalsIgnoreCase(getProperties().get(setting.getKey())));
         return new StorageFactory(
                 fileSystems,
-                new StorageOptions(isEnabled, folders, rightsDifferByUser, catalog.getReadThreads(), renewal));
+                new StorageOptions(
+                        isEnabled,
+                        folders,
+                        rightsDifferByUser,
+                        storage.getUserTtl().toJavaTime(),
+                        catalog.getReadThreads(),
+                        credentialSource));
+    }
+
+    /** Where this is false, file systems are never told the user, so a setting that is missed here cannot leak data. */
+    private boolean rightsDifferByUser(FileSystemConfig config) {
+        return buildConfigObject(StorageConfig.class).isHdfsImpersonation()
+                || (config.isS3Enabled()
+                        && buildConfigObject(S3SecurityMappingEnabledConfig.class)
+                                .isEnabled())
+                || (config.isGcsEnabled()
+                        && buildConfigObject(GcsFileSystemConfig.class).getAuthType()
+                                == GcsFileSystemConfig.AuthType.ACCESS_TOKEN)
+                || (buildConfigObject(CatalogConfig.class).getType() == CatalogType.REST
+                        && buildConfigObject(RestConfig.class).getSessionType() == RestConfig.SessionType.USER);
     }
 
     /** Airlift would only say that the setting was not used. */
@@ -126,10 +131,16 @@ final class StorageModule extends AbstractConfigurationAwareModule {
     }
 
     /** The files whose names can come back with other contents are not cached on disk. */
-    private static Optional<String> diskCacheKey(TrinoInputFile file) throws IOException {
+    private Optional<String> diskCacheKey(TrinoInputFile file) throws IOException {
         String location = file.location().toString();
         if (TableMetadataFiles.isMetadataFile(location) || location.endsWith("/version-hint.text")) {
             return Optional.empty();
+        }
+        if (rightsDifferByUser && file.length() > 0) {
+            // All users share the disk cache, so storage must first let this one read a byte of the file
+            try (TrinoInput input = file.newInput()) {
+                input.readFully(0, 1);
+            }
         }
         return Optional.of(location + "#" + file.length());
     }

@@ -137,6 +137,12 @@ public final class CatalogProcedures {
     }
 
     private String latestMetadata(ConnectorSession session, String folder) {
+        if (storage.vendsCredentials()) {
+            throw new TrinoException(
+                    INVALID_PROCEDURE_ARGUMENT,
+                    "Give the argument metadata_file_name: the catalog vends no credentials for %s until the table is registered"
+                            .formatted(folder));
+        }
         TrinoFileSystem fileSystem = storage.fileSystem(session.getIdentity());
         return MetadataHistory.list(fileSystem, folder, file -> TableMetadataFiles.parse(fileSystem, file))
                 .latest(_ -> false, "Choose one with the argument metadata_file_name")
