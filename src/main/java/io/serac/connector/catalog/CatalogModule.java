@@ -28,6 +28,7 @@ import io.trino.spi.Node;
 import io.trino.spi.catalog.CatalogName;
 import io.trino.spi.connector.ConnectorContext;
 import java.util.Optional;
+import org.sqlite.JDBC;
 
 /** Binds the configured {@link SeracCatalog}, its storage and its access control. */
 public final class CatalogModule extends AbstractConfigurationAwareModule {
@@ -68,6 +69,7 @@ public final class CatalogModule extends AbstractConfigurationAwareModule {
         }
 
         binder.bind(Schemas.class).in(Scopes.SINGLETON);
+        binder.bind(ScansView.class).in(Scopes.SINGLETON);
         binder.bind(Views.class).in(Scopes.SINGLETON);
         binder.bind(Redirections.class).in(Scopes.SINGLETON);
         newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(Redirections.class);

@@ -7,7 +7,6 @@ import io.airlift.concurrent.MoreFutures;
 import io.airlift.log.Logger;
 import io.serac.catalog.Relation;
 import io.serac.catalog.SeracCatalog;
-import io.serac.connector.history.ScansView;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorSession;
@@ -72,6 +71,12 @@ public final class Listings implements AutoCloseable {
             types.put(ScansView.NAME, RelationType.VIEW);
         }
         return types;
+    }
+
+    /** Those of the tables that exist, and that the catalog and the storage let the session's user open. */
+    public Set<SchemaTableName> loadable(ConnectorSession session, Set<SchemaTableName> tables) {
+        return Set.copyOf(
+                loadAll(tables, name -> catalog.loadTable(session, name).map(_ -> name)));
     }
 
     public Iterator<RelationColumnsMetadata> streamColumns(

@@ -9,7 +9,6 @@ import com.google.inject.Inject;
 import io.serac.catalog.SeracCatalog;
 import io.serac.catalog.TableMetadataFiles;
 import io.serac.catalog.ViewStore;
-import io.serac.connector.history.ScansView;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorViewDefinition;

@@ -16,7 +16,7 @@ import java.util.UUID;
 
 /**
  * This node's part of the recent scans: what the coordinator planned, and what each node did. A connector has no way to
- * send the one to the other, so both keep theirs under the same id, and {@link ScansView} joins them. Thread-safe.
+ * send the one to the other, so both keep theirs under the same id, and {@code system.scans} joins them. Thread-safe.
  */
 public final class ScanHistory {
     private final int maxScans;

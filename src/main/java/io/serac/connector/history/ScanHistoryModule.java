@@ -15,7 +15,6 @@ public final class ScanHistoryModule implements Module {
     public void configure(Binder binder) {
         configBinder(binder).bindConfig(ScanHistoryConfig.class);
         binder.bind(ScanHistory.class).in(SINGLETON);
-        binder.bind(ScansView.class).in(SINGLETON);
         Multibinder<SystemTable> tables = newSetBinder(binder, SystemTable.class);
         tables.addBinding().to(ScanPlansTable.class).in(SINGLETON);
         tables.addBinding().to(ScanWorkTable.class).in(SINGLETON);

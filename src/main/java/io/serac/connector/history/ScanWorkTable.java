@@ -20,7 +20,7 @@ import io.trino.spi.predicate.TupleDomain;
 import java.util.List;
 
 /**
- * {@code system.scan_work}: each node's half of {@link ScansView}. A worker cannot ask access control, so its rows name
+ * {@code system.scan_work}: each node's half of {@code system.scans}. A worker cannot ask access control, so its rows name
  * no query, user or table.
  */
 final class ScanWorkTable implements SystemTable {
@@ -34,7 +34,8 @@ final class ScanWorkTable implements SystemTable {
                     new ColumnMetadata("files_from_summaries", BIGINT),
                     new ColumnMetadata("files_read", BIGINT),
                     new ColumnMetadata("files_skipped", BIGINT),
-                    new ColumnMetadata("bytes_read", BIGINT)));
+                    new ColumnMetadata("bytes_read", BIGINT),
+                    new ColumnMetadata("summaries_too_large", BIGINT)));
 
     private static final List<Counter> SKIPPED = List.of(
             Counter.FILES_SKIPPED_BY_PARTITION,
@@ -81,7 +82,8 @@ final class ScanWorkTable implements SystemTable {
                     counters.get(Counter.FILES_ANSWERED_FROM_SUMMARY),
                     summarized > 0 ? summarized : counters.get(Counter.FILES_READ),
                     filesSkipped(counters),
-                    counters.get(Counter.STORAGE_BYTES));
+                    counters.get(Counter.STORAGE_BYTES),
+                    counters.get(Counter.SUMMARIES_TOO_LARGE));
         });
         return rows.build().cursor();
     }

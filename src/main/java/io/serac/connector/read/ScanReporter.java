@@ -29,8 +29,8 @@ import java.util.stream.Stream;
 
 /** Reports each scan, and why it uses no summaries, in its splits' metrics and in the {@link ScanHistory}. */
 public final class ScanReporter {
-    // A client chooses its source and, without authentication, its user.
-    private static final int MAX_NAME_LENGTH = 256;
+    // A client can send any text as its source.
+    private static final int MAX_SOURCE_LENGTH = 256;
 
     private final Declines declines;
     private final ScanHistory history;
@@ -72,7 +72,7 @@ public final class ScanReporter {
                 new PlannedScan(
                         session.getQueryId(),
                         session.getStart(),
-                        shorten(session.getUser()),
+                        session.getUser(),
                         session.getSource().map(ScanReporter::shorten),
                         table.name(),
                         table.spec().aggregation().isPresent(),
@@ -88,9 +88,9 @@ public final class ScanReporter {
                 .collect(joining(" "));
     }
 
-    private static String shorten(String name) {
-        return name.codePoints()
-                .limit(MAX_NAME_LENGTH)
+    private static String shorten(String source) {
+        return source.codePoints()
+                .limit(MAX_SOURCE_LENGTH)
                 .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
                 .toString();
     }

@@ -170,6 +170,10 @@ final class TestRestCatalog extends AbstractTestQueryFramework {
         allowed.addAll(List.of("Bearer trino", "Bearer analyst"));
         assertQuery(as("analyst"), query, "VALUES 1");
         assertQueryFails(as("guest"), query, ".*denies access.*");
+        String scans = "SELECT user, table_name FROM per_user.system.scans";
+        assertQueryReturnsEmptyResult(as("guest"), scans);
+        allowed.add("Bearer operator");
+        assertQuery(as("operator"), scans, "VALUES ('analyst', 'numbers')");
         allowed.remove("Bearer analyst");
         assertQueryFails(as("analyst"), query, ".*denies access.*");
     }

@@ -69,6 +69,9 @@ class TestAggregateFunctions {
                 "SELECT i, " + each(columns, "any_value(#)") + ", arbitrary(flag) FROM every_type GROUP BY i");
         queries.assertPushed(
                 "SELECT approx_distinct(s), min_by(s, i), any_value(i), bool_or(flag) FROM every_type WHERE i = 3 AND g = 0");
+        String zoned = "tz AT TIME ZONE 'Asia/Tokyo'";
+        queries.assertPushed("SELECT i, %s FROM every_type GROUP BY i"
+                .formatted(each(List.of(zoned), "max_by(#, b), any_value(#), approx_distinct(#)")));
         // The value of the best row may be null.
         assertThat(queries.text("SELECT min_by(i, g), max_by(g, i) IS NULL FROM every_type"))
                 .isEqualTo("[[null, false]]");

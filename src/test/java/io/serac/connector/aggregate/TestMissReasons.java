@@ -96,6 +96,16 @@ class TestMissReasons {
     }
 
     @Test
+    void aSummaryThatIsNotKeptIsAMiss() {
+        queries.write("CREATE TABLE wide_groups AS SELECT orderkey, comment FROM tpch.tiny.orders");
+        assertThat(scans(
+                        queries.with("aggregation_max_memory", "400kB"),
+                        "SELECT comment, sum(orderkey) FROM wide_groups GROUP BY 1",
+                        "aggregated, reason"))
+                .isEqualTo("[[true, summary_too_large]]");
+    }
+
+    @Test
     void aLongExpressionIsCutShort() {
         String sql = "SELECT count(*) FROM misses WHERE soundex(" + "label || ".repeat(40) + "label) > 'a'";
         assertThat(scans(queries, sql, "length(reason_detail) < 400, reason"))

@@ -1,4 +1,4 @@
-package io.serac.connector.history;
+package io.serac.connector.catalog;
 
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
@@ -16,7 +16,7 @@ import java.util.Optional;
 
 /**
  * {@code system.scans}: one row for each recent scan. It is a view, because only the coordinator knows which tables the
- * user may read, and only the workers know what they read.
+ * user may read, and only the workers know what they read. Its tables are in {@code io.serac.connector.history}.
  */
 public final class ScansView {
     public static final SchemaTableName NAME = new SchemaTableName("system", "scans");
@@ -35,8 +35,8 @@ public final class ScansView {
             counted("files_read"),
             plannedOrCounted("files_skipped"),
             counted("bytes_read"),
-            planned("reason", VARCHAR),
-            planned("reason_detail", VARCHAR));
+            reason("reason", "summary_too_large"),
+            reason("reason_detail", "A file has too many groups for its summary to be cached."));
 
     private final ConnectorViewDefinition definition;
 
@@ -68,6 +68,15 @@ public final class ScansView {
 
     private static Output planned(String name, Type type) {
         return new Output(name, type, "any_value(p.\"%s\")".formatted(name));
+    }
+
+    /** Only a worker learns that a summary is too large. */
+    private static Output reason(String name, String ifTooLarge) {
+        return new Output(
+                name,
+                VARCHAR,
+                "IF(any_value(p.reason) IS NULL AND sum(w.summaries_too_large) > 0, '%s', %s)"
+                        .formatted(ifTooLarge, planned(name, VARCHAR).sql()));
     }
 
     private static Output counted(String name) {
