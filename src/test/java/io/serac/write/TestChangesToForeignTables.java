@@ -18,6 +18,7 @@ import org.apache.iceberg.Metrics;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -60,6 +61,14 @@ final class TestChangesToForeignTables {
             builder.table().updateSpec().removeField("p").commit();
             builder.table().updateSchema().deleteColumn("p").commit();
         }
+        lake.run("INSERT INTO %s VALUES 5".formatted(name));
+        lake.run("DELETE FROM %s WHERE id = 5".formatted(name));
+        // No snapshot that remains has the column, but its type is still needed
+        lake.runner()
+                .execute(
+                        lake.with("expire_snapshots_min_retention", "0s"),
+                        "ALTER TABLE %s EXECUTE expire_snapshots(retention_threshold => '0s', clean_expired_metadata => true)"
+                                .formatted(name));
         lake.run(change.formatted(name));
         assertThat(lake.value("SELECT listagg(CAST(id AS varchar), ', ') WITHIN GROUP (ORDER BY id) FROM " + name))
                 .isEqualTo(expected);
@@ -103,5 +112,20 @@ final class TestChangesToForeignTables {
                         .sorted()
                         .collect(joining(", ")))
                 .isEqualTo(expected);
+    }
+
+    @Test
+    void testSpecHasOnlyVoidFields() {
+        lake.run("CREATE TABLE voided (id int, p int) WITH (partitioning = ARRAY['p'], format_version = 1)");
+        lake.run("ALTER TABLE voided SET PROPERTIES partitioning = ARRAY[]");
+        lake.run("ALTER TABLE voided SET PROPERTIES format_version = 2");
+        lake.run("INSERT INTO voided VALUES (1, 1), (2, 1), (3, 1)");
+        lake.run("INSERT INTO voided VALUES (4, 1)");
+        for (int id : List.of(4, 1, 2)) {
+            lake.run("DELETE FROM voided WHERE id = " + id);
+        }
+        lake.run("ALTER TABLE voided EXECUTE optimize");
+        lake.assertAllReadersSee("voided", "VALUES (3, 1)");
+        assertThat(lake.value("SELECT count(*) FROM \"voided$files\"")).isEqualTo(1L);
     }
 }

@@ -1,5 +1,8 @@
 package io.serac.write.maintenance;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNull;
+
 import io.airlift.log.Logger;
 import io.serac.catalog.DeletionRule;
 import io.serac.catalog.LoadedTable;
@@ -17,9 +20,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.ExpireSnapshots;
+import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.util.PropertyUtil;
 
 /** Removes old snapshots, and then the files that only they needed. */
@@ -51,7 +58,7 @@ public final class SnapshotExpiry {
                     .expireOlderThan(Math.min(
                             policy.olderThan().toEpochMilli(),
                             session.getStart().toEpochMilli() - maxAge))
-                    .cleanExpiredMetadata(policy.cleanMetadata())
+                    .cleanExpiredMetadata(policy.cleanMetadata() && !needsOldSchemas(commit.table()))
                     .cleanupLevel(ExpireSnapshots.CleanupLevel.NONE);
             expiry.retainLast(Math.max(policy.retainLast().orElse(1), minSnapshots));
             expiry.commit();
@@ -74,6 +81,28 @@ public final class SnapshotExpiry {
                         .filter(path -> !needed.contains(Locations.name(path)))
                         .toList(),
                 ReachableFiles.namesInUse(manifests, rule.versionsOfOtherNames(), table.storage()));
+    }
+
+    /** Only an old schema has the type of a dropped column, which partition values or equality deletes may still hold. */
+    private static boolean needsOldSchemas(Table table) {
+        Set<Integer> dropped = table.schemas().values().stream()
+                .flatMap(schema -> TypeUtil.indexById(schema.asStruct()).keySet().stream())
+                .filter(fieldId -> table.schema().findField(fieldId) == null)
+                .collect(toImmutableSet());
+        return !dropped.isEmpty()
+                && table.refs().values().stream()
+                        .map(reference -> table.snapshot(reference.snapshotId()))
+                        .anyMatch(head -> mayHoldValuesOf(table, head, dropped));
+    }
+
+    private static boolean mayHoldValuesOf(Table table, Snapshot head, Set<Integer> fieldIds) {
+        boolean noEqualityDeletes =
+                head.summary() != null && "0".equals(head.summary().get(SnapshotSummary.TOTAL_EQ_DELETES_PROP));
+        return head.allManifests(table.io()).stream()
+                .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
+                .anyMatch(manifest -> (manifest.content() == ManifestContent.DELETES && !noEqualityDeletes)
+                        || requireNonNull(table.specs().get(manifest.partitionSpecId())).fields().stream()
+                                .anyMatch(field -> fieldIds.contains(field.sourceId())));
     }
 
     private Set<String> filesOf(LoadedTable table, List<Snapshot> expired) {
