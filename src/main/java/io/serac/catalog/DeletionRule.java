@@ -88,7 +88,7 @@ public final class DeletionRule {
     public static void deleteView(TrinoFileSystem fileSystem, ViewMetadata view) {
         delete(
                 fileSystem,
-                Folders.files(fileSystem, Locations.child(view.location(), "metadata")).stream()
+                StorageFiles.files(fileSystem, Locations.child(view.location(), "metadata")).stream()
                         .filter(file -> TableMetadataFiles.isMetadataFile(file)
                                 && TableMetadataFiles.hasUuid(fileSystem, file, "view-uuid", view.uuid()))
                         .toList());
@@ -104,7 +104,7 @@ public final class DeletionRule {
     /** A folder may go only if it is known to hold no file. */
     public static boolean mayDeleteFolder(TrinoFileSystem fileSystem, String folder) {
         try {
-            return !Folders.hasFiles(fileSystem, folder);
+            return !StorageFiles.hasFiles(fileSystem, folder);
         } catch (TrinoException e) {
             log.warn("Keeping the folder %s: %s", folder, e.getMessage());
             return false;
@@ -224,7 +224,7 @@ public final class DeletionRule {
         }
         try {
             ReferencedFiles referenced = new ReferencedFiles(table, storage);
-            List<String> present = Folders.files(fileSystem, table.location());
+            List<String> present = StorageFiles.files(fileSystem, table.location());
             referenced.addUnlogged(present);
             List<String> files = new ArrayList<>(allowed(referenced.files(), this::whyNotWrittenByTable));
             files.addAll(notesThatEnd());
@@ -283,7 +283,7 @@ public final class DeletionRule {
         if (!referenced.isComplete()) {
             return Optional.of("its manifests cannot all be read");
         }
-        List<String> present = Folders.files(fileSystem, table.location());
+        List<String> present = StorageFiles.files(fileSystem, table.location());
         referenced.addUnlogged(present);
         Set<String> own = referenced.files().stream().map(Locations::name).collect(toImmutableSet());
         return Stream.concat(
@@ -338,7 +338,7 @@ public final class DeletionRule {
                 return false;
             }
             folder = Locations.child(folder, step);
-            if (holdsTable.computeIfAbsent(folder, nested -> Folders.holdsTable(fileSystem, nested))) {
+            if (holdsTable.computeIfAbsent(folder, nested -> StorageFiles.holdsTable(fileSystem, nested))) {
                 return true;
             }
         }
@@ -387,7 +387,7 @@ public final class DeletionRule {
     /** Hadoop writes one beside each local file. */
     private static List<String> checksumFiles(List<String> present, List<String> files) {
         Set<String> wanted = files.stream()
-                .map(file -> Locations.canonical(Folders.checksumFile(file)))
+                .map(file -> Locations.canonical(StorageFiles.checksumFile(file)))
                 .collect(toImmutableSet());
         return present.stream()
                 .filter(file -> wanted.contains(Locations.canonical(file)))

@@ -133,7 +133,7 @@ public final class FileClaims {
 
     private boolean mayExist(String note) {
         try {
-            return Folders.exists(fileSystem, note);
+            return StorageFiles.exists(fileSystem, note);
         } catch (TrinoException _) {
             return true;
         }
@@ -148,7 +148,7 @@ public final class FileClaims {
                     folder = Locations.parent(folder)) {
                 try {
                     if (!TableLayout.isGeneratedFolder(Locations.name(folder))
-                            && Folders.holdsTable(fileSystem, folder)) {
+                            && StorageFiles.holdsTable(fileSystem, folder)) {
                         tables.add(folder);
                     }
                     if (Locations.folder(folder).path().isEmpty()) {

@@ -45,7 +45,7 @@ public final class MetadataHistory {
     public static MetadataHistory list(
             TrinoFileSystem fileSystem, String folder, Function<String, TableMetadata> reader) {
         int nameStart = Locations.child(folder, "").length();
-        List<String> listed = Folders.files(fileSystem, folder);
+        List<String> listed = StorageFiles.files(fileSystem, folder);
         return new MetadataHistory(
                 folder,
                 listed.stream()
@@ -63,7 +63,7 @@ public final class MetadataHistory {
     /** Tells those who see only the folder that the file may never have become current. */
     static void markUnconfirmed(TrinoFileSystem fileSystem, String file) {
         try {
-            Folders.write(
+            StorageFiles.write(
                     fileSystem,
                     Locations.child(Locations.parent(file), NoteFolder.NAME + "/" + unconfirmedNote(file)),
                     "{}".getBytes(UTF_8));

@@ -72,7 +72,7 @@ public final class MetastoreCatalog implements SeracCatalog {
                 .orElseGet(() -> Names.newLocation(
                         metastore.schemaLocation(user, name.getSchemaName()), name.getTableName(), uniqueLocations));
         List<String> found = definition.location().isPresent() || !uniqueLocations
-                ? Folders.checkFree(
+                ? StorageFiles.checkFree(
                         files.storage().fileSystem(user),
                         location,
                         definition.location().isPresent())

@@ -25,7 +25,7 @@ record MetastorePointer(Metastore metastore, TableMetadataFiles files, Connector
                 TableMetadataFiles.extension(next));
         TrinoFileSystem fileSystem = files.storage().fileSystem(user);
         try {
-            Folders.write(fileSystem, location, TableMetadataFiles.toBytes(next));
+            StorageFiles.write(fileSystem, location, TableMetadataFiles.toBytes(next));
             CommitOutcome.send(
                     () -> metastore.commit(user, name, base, location, next),
                     () -> read().filter(latest -> MetadataHistory.logged(latest).contains(Locations.name(location))

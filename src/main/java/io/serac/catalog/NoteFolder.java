@@ -19,7 +19,7 @@ record NoteFolder(TrinoFileSystem fileSystem, String tableLocation) {
     }
 
     List<String> list(String prefix) {
-        return Folders.files(fileSystem, location()).stream()
+        return StorageFiles.files(fileSystem, location()).stream()
                 .filter(note -> Locations.name(note).startsWith(prefix) && note.endsWith(".json"))
                 .toList();
     }
@@ -29,7 +29,7 @@ record NoteFolder(TrinoFileSystem fileSystem, String tableLocation) {
     }
 
     void write(String note, byte[] json) {
-        Folders.write(fileSystem, note, json);
+        StorageFiles.write(fileSystem, note, json);
     }
 
     <T> T read(String note, JsonCodec<T> codec) {

@@ -97,7 +97,7 @@ public final class TableLayout {
         StorageAccess moved = new StorageAccess(TableMetadataFiles.uuid(copy), Optional.of(relocation));
         return Optional.ofNullable(copy.currentSnapshot())
                         .map(Snapshot::manifestListLocation)
-                        .filter(list -> !Folders.exists(fileSystem, moved.resolve(list)))
+                        .filter(list -> !StorageFiles.exists(fileSystem, moved.resolve(list)))
                         .isPresent()
                 ? Optional.empty()
                 : Optional.of(relocation);

@@ -22,7 +22,7 @@ import io.serac.connector.write.TableAlterations;
 import io.serac.connector.write.TableSettings;
 import io.serac.connector.write.TableWrites;
 import io.serac.type.HiddenColumn;
-import io.serac.write.maintenance.References;
+import io.serac.write.maintenance.SnapshotReferences;
 import io.trino.spi.connector.AggregateFunction;
 import io.trino.spi.connector.AggregationApplicationResult;
 import io.trino.spi.connector.BeginTableExecuteResult;
@@ -656,7 +656,7 @@ final class SeracMetadata implements ConnectorMetadata {
 
     @Override
     public Collection<String> listBranches(ConnectorSession session, SchemaTableName name) {
-        return References.branches(tables.load(session, name).metadata());
+        return SnapshotReferences.branches(tables.load(session, name).metadata());
     }
 
     @Override

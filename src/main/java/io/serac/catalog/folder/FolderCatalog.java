@@ -6,12 +6,12 @@ import static io.trino.spi.StandardErrorCode.SCHEMA_NOT_EMPTY;
 
 import io.serac.catalog.CatalogErrors;
 import io.serac.catalog.DeletionRule;
-import io.serac.catalog.Folders;
 import io.serac.catalog.LoadedTable;
 import io.serac.catalog.PendingTable;
 import io.serac.catalog.PointerOperations;
 import io.serac.catalog.Relation;
 import io.serac.catalog.SeracCatalog;
+import io.serac.catalog.StorageFiles;
 import io.serac.catalog.TableDefinition;
 import io.serac.catalog.TableLayout;
 import io.serac.catalog.TableMetadataFiles;
@@ -69,7 +69,7 @@ public final class FolderCatalog implements SeracCatalog {
         try {
             fileSystem.createDirectory(Locations.folder(folder));
             if (!fileSystem.directoryExists(Locations.folder(folder)).orElse(false)) {
-                Folders.write(fileSystem, Locations.child(folder, SCHEMA_MARKER), new byte[0]);
+                StorageFiles.write(fileSystem, Locations.child(folder, SCHEMA_MARKER), new byte[0]);
             }
         } catch (IOException e) {
             throw StorageErrors.failure("create", folder, e);
@@ -81,7 +81,7 @@ public final class FolderCatalog implements SeracCatalog {
         String folder = existingSchema(session, schema);
         TrinoFileSystem fileSystem = fileSystem(session);
         String marker = Locations.child(folder, SCHEMA_MARKER);
-        Optional<String> left = Folders.files(fileSystem, folder).stream()
+        Optional<String> left = StorageFiles.files(fileSystem, folder).stream()
                 .filter(file -> !file.equals(marker))
                 .findFirst();
         if (left.isPresent()) {
@@ -139,7 +139,7 @@ public final class FolderCatalog implements SeracCatalog {
                 pointer(session, name, folder),
                 definition,
                 folder,
-                Folders.files(fileSystem(session), folder),
+                StorageFiles.files(fileSystem(session), folder),
                 files.storage(),
                 session.getIdentity());
     }

@@ -4,8 +4,8 @@ import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
-import io.serac.catalog.Folders;
 import io.serac.catalog.Names;
+import io.serac.catalog.StorageFiles;
 import io.serac.storage.Locations;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.spi.TrinoException;
@@ -42,7 +42,7 @@ final class FolderNames {
     }
 
     static List<String> children(TrinoFileSystem fileSystem, String folder) {
-        return Folders.children(fileSystem, folder).stream()
+        return StorageFiles.children(fileSystem, folder).stream()
                 .filter(FolderNames::isValid)
                 .toList();
     }

@@ -7,10 +7,10 @@ import io.airlift.log.Logger;
 import io.serac.catalog.CatalogErrors;
 import io.serac.catalog.CommitOutcome;
 import io.serac.catalog.DeletionRule;
-import io.serac.catalog.Folders;
 import io.serac.catalog.LoadedTable;
 import io.serac.catalog.MetadataHistory;
 import io.serac.catalog.PointerOperations;
+import io.serac.catalog.StorageFiles;
 import io.serac.catalog.TableMetadataFiles;
 import io.serac.catalog.TablePointer;
 import io.serac.storage.Locations;
@@ -115,7 +115,7 @@ final class FolderPointer implements TablePointer {
         CommitOutcome.send(() -> create(target, contents, base), () -> holds(target, contents));
         try {
             // Hadoop would find the checksum of the hint that it wrote, and take the new one for damaged
-            DeletionRule.deleteCatalogEntries(fileSystem, List.of(Folders.checksumFile(versions.hint())));
+            DeletionRule.deleteCatalogEntries(fileSystem, List.of(StorageFiles.checksumFile(versions.hint())));
             fileSystem
                     .newOutputFile(Locations.parse(versions.hint()))
                     .createOrOverwrite(Long.toString(version).getBytes(UTF_8));
@@ -153,7 +153,7 @@ final class FolderPointer implements TablePointer {
 
     private boolean isTaken(Location target) {
         try {
-            return Folders.exists(fileSystem, target.toString());
+            return StorageFiles.exists(fileSystem, target.toString());
         } catch (TrinoException _) {
             return false;
         }
@@ -170,7 +170,7 @@ final class FolderPointer implements TablePointer {
     private void createByRename(Location target, byte[] contents) throws IOException {
         String temporary = target.sibling("." + UUID.randomUUID() + ".tmp").toString();
         try {
-            Folders.write(fileSystem, temporary, contents);
+            StorageFiles.write(fileSystem, temporary, contents);
             fileSystem.renameFile(Locations.parse(temporary), target);
         } finally {
             DeletionRule.deleteUncommitted(fileSystem, List.of(temporary));

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Longs;
 import io.serac.catalog.DeletionRule;
-import io.serac.catalog.Folders;
 import io.serac.catalog.MetadataHistory;
+import io.serac.catalog.StorageFiles;
 import io.serac.catalog.TableMetadataFiles;
 import io.serac.storage.Locations;
 import io.serac.storage.StorageErrors;
@@ -34,7 +34,7 @@ record VersionFiles(TrinoFileSystem fileSystem, String folder, Function<String, 
     }
 
     boolean holdsTable() {
-        return Folders.exists(fileSystem, hint()) || !history().files().isEmpty();
+        return StorageFiles.exists(fileSystem, hint()) || !history().files().isEmpty();
     }
 
     /** The folder is listed each time, since another catalog may have begun to commit to it. */
@@ -67,7 +67,7 @@ record VersionFiles(TrinoFileSystem fileSystem, String folder, Function<String, 
 
     /** Keeps the table's last state under a name that is no version, so that it can be registered again. */
     void setAside(TableMetadata table) {
-        Folders.write(
+        StorageFiles.write(
                 fileSystem,
                 Locations.child(folder, "dropped-" + UUID.randomUUID() + TableMetadataFiles.extension(table)),
                 TableMetadataFiles.toBytes(table));
@@ -78,7 +78,7 @@ record VersionFiles(TrinoFileSystem fileSystem, String folder, Function<String, 
         DeletionRule.deleteCatalogEntries(
                 fileSystem,
                 Stream.concat(Stream.of(hint()), history().files().stream())
-                        .flatMap(file -> Stream.of(file, Folders.checksumFile(file)))
+                        .flatMap(file -> Stream.of(file, StorageFiles.checksumFile(file)))
                         .toList());
     }
 
@@ -107,7 +107,7 @@ record VersionFiles(TrinoFileSystem fileSystem, String folder, Function<String, 
     private Optional<String> find(long version) {
         return EXTENSIONS.stream()
                 .map(extension -> file(version, extension))
-                .filter(file -> Folders.exists(fileSystem, file))
+                .filter(file -> StorageFiles.exists(fileSystem, file))
                 .findFirst();
     }
 }

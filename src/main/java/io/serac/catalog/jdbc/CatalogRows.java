@@ -30,7 +30,7 @@ final class CatalogRows implements AutoCloseable {
     private final JdbcSettings settings;
     private final String catalog;
     private final String select;
-    private final Connections connections;
+    private final JdbcConnections connections;
     private volatile boolean prepared;
 
     CatalogRows(JdbcSettings settings) {
@@ -38,7 +38,7 @@ final class CatalogRows implements AutoCloseable {
         this.catalog = settings.catalogName();
         this.select = "SELECT table_namespace, table_name, metadata_location, %s FROM iceberg_tables"
                 .formatted(settings.holdsViews() ? "iceberg_type" : "'TABLE'");
-        this.connections = new Connections(settings);
+        this.connections = new JdbcConnections(settings);
     }
 
     /** Names as they are stored. */
@@ -139,7 +139,7 @@ final class CatalogRows implements AutoCloseable {
     }
 
     /** Creates what is absent, on first use. A user who may not create tables can use those that exist. */
-    Connections database() {
+    JdbcConnections database() {
         if (!prepared) {
             ensure("iceberg_tables", "table_name", """
                     CREATE TABLE iceberg_tables (

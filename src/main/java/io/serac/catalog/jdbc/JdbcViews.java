@@ -6,10 +6,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.airlift.log.Logger;
 import io.serac.catalog.CommitOutcome;
 import io.serac.catalog.DeletionRule;
-import io.serac.catalog.Folders;
 import io.serac.catalog.IcebergViews;
 import io.serac.catalog.Metastore;
 import io.serac.catalog.Names;
+import io.serac.catalog.StorageFiles;
 import io.serac.catalog.TableMetadataFiles;
 import io.serac.catalog.ViewStore;
 import io.serac.catalog.jdbc.CatalogRows.Row;
@@ -93,7 +93,7 @@ record JdbcViews(Metastore metastore, CatalogRows rows, IcebergViews views, Stor
         TrinoFileSystem fileSystem = storage.fileSystem(session.getIdentity());
         String location =
                 TableMetadataFiles.nextFile(Locations.child(view.location(), "metadata"), previous, ".metadata.json");
-        Folders.write(fileSystem, location, ViewMetadataParser.toJson(view).getBytes(UTF_8));
+        StorageFiles.write(fileSystem, location, ViewMetadataParser.toJson(view).getBytes(UTF_8));
         try {
             CommitOutcome.send(
                     () -> publish.accept(location),

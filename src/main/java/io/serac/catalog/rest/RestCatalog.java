@@ -6,13 +6,13 @@ import static java.util.Locale.ENGLISH;
 import io.airlift.log.Logger;
 import io.serac.catalog.CatalogErrors;
 import io.serac.catalog.DeletionRule;
-import io.serac.catalog.Folders;
 import io.serac.catalog.IcebergViews;
 import io.serac.catalog.LoadedTable;
 import io.serac.catalog.Names;
 import io.serac.catalog.PendingTable;
 import io.serac.catalog.Relation;
 import io.serac.catalog.SeracCatalog;
+import io.serac.catalog.StorageFiles;
 import io.serac.catalog.TableDefinition;
 import io.serac.catalog.TableLayout;
 import io.serac.catalog.TableMetadataFiles;
@@ -148,7 +148,7 @@ public final class RestCatalog implements SeracCatalog {
                 TableStorage files = open(session, metadata, operations);
                 List<String> found =
                         definition.location().isPresent() || (location.isPresent() && !settings.uniqueLocations())
-                                ? Folders.checkFree(
+                                ? StorageFiles.checkFree(
                                         files.fileSystem(),
                                         metadata.location(),
                                         definition.location().isPresent())

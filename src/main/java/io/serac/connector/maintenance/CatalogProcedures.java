@@ -14,7 +14,7 @@ import io.serac.catalog.TableMetadataFiles;
 import io.serac.connector.node.ProcedureMethods;
 import io.serac.storage.Locations;
 import io.serac.storage.StorageFactory;
-import io.serac.write.maintenance.References;
+import io.serac.write.maintenance.SnapshotReferences;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.spi.TrinoException;
 import io.trino.spi.classloader.ThreadContextClassLoader;
@@ -33,7 +33,7 @@ public final class CatalogProcedures {
 
     private final SeracCatalog catalog;
     private final StorageFactory storage;
-    private final References references;
+    private final SnapshotReferences references;
     private final boolean registerEnabled;
 
     @Inject

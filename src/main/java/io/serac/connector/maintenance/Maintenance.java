@@ -5,8 +5,8 @@ import io.serac.write.imports.FileImport;
 import io.serac.write.maintenance.FileCompaction;
 import io.serac.write.maintenance.ManifestCompaction;
 import io.serac.write.maintenance.OrphanRemoval;
-import io.serac.write.maintenance.References;
 import io.serac.write.maintenance.SnapshotExpiry;
+import io.serac.write.maintenance.SnapshotReferences;
 
 /** The operations behind the procedures. */
 public record Maintenance(
@@ -15,5 +15,5 @@ public record Maintenance(
         ManifestCompaction manifestCompaction,
         SnapshotExpiry expiry,
         OrphanRemoval orphans,
-        References references,
+        SnapshotReferences references,
         FileImport fileImport) {}

@@ -18,8 +18,8 @@ import io.serac.write.imports.ImportClaims;
 import io.serac.write.maintenance.FileCompaction;
 import io.serac.write.maintenance.ManifestCompaction;
 import io.serac.write.maintenance.OrphanRemoval;
-import io.serac.write.maintenance.References;
 import io.serac.write.maintenance.SnapshotExpiry;
+import io.serac.write.maintenance.SnapshotReferences;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
 import io.trino.spi.procedure.Procedure;
 import io.trino.spi.session.PropertyMetadata;
@@ -49,13 +49,13 @@ public final class MaintenanceModule implements Module {
                 new ManifestCompaction(committer),
                 new SnapshotExpiry(catalog, committer, manifests),
                 new OrphanRemoval(catalog, manifests),
-                new References(committer, manifests),
+                new SnapshotReferences(committer, manifests),
                 new FileImport(committer, planner, readers, new ImportClaims(catalog)));
     }
 
     @ProvidesIntoSet
     static SessionPropertiesProvider sessionProperties(MaintenanceConfig config) {
-        return () -> Stream.of(Retention.values())
+        return () -> Stream.of(MinimumRetention.values())
                 .<PropertyMetadata<?>>map(retention -> retention.sessionProperty(config))
                 .toList();
     }

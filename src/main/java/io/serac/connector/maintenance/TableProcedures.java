@@ -76,15 +76,15 @@ public final class TableProcedures {
         define(
                 "EXPIRE_SNAPSHOTS",
                 this::expireSnapshots,
-                Retention.THRESHOLD,
+                MinimumRetention.THRESHOLD,
                 integerProperty(RETAIN_LAST, "Keep at least this many snapshots", null, false),
                 booleanProperty(
                         CLEAN_METADATA, "Also remove schemas and partition specs that no snapshot uses", false, false));
         define(
                 "REMOVE_ORPHAN_FILES",
                 (session, table, call) ->
-                        maintenance.orphans().run(session, table, Retention.ORPHAN_FILES.cutoff(session, call)),
-                Retention.THRESHOLD);
+                        maintenance.orphans().run(session, table, MinimumRetention.ORPHAN_FILES.cutoff(session, call)),
+                MinimumRetention.THRESHOLD);
         define("ROLLBACK_TO_SNAPSHOT", this::rollBack, snapshotId);
         define("DROP_EXTENDED_STATS", this::dropStatistics);
         define("CREATE_TAG", this::createTag, tagName, snapshotId);
@@ -159,7 +159,7 @@ public final class TableProcedures {
                         session,
                         table,
                         new SnapshotExpiry.Policy(
-                                Retention.SNAPSHOTS.cutoff(session, call),
+                                MinimumRetention.SNAPSHOTS.cutoff(session, call),
                                 retainLast,
                                 call.required(CLEAN_METADATA, Boolean::valueOf)));
         return Map.of();

@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 public final class Committer {
     private static final Logger log = Logger.get(Committer.class);
 
-    private final Striped<Lock> turns = Striped.lazyWeakLock(4096);
+    private final Striped<Lock> tableLocks = Striped.lazyWeakLock(4096);
     private final BiConsumer<ConnectorSession, TableSnapshot> manifestCheck;
 
     /** @param manifestCheck throws when a snapshot's manifests are not whole */
@@ -176,8 +176,8 @@ public final class Committer {
 
     private void run(
             SchemaTableName name, String action, CommitAttempt attempt, Runnable cleanUp, Supplier<Transaction> stage) {
-        Lock turn = turns.get(name);
-        turn.lock();
+        Lock lock = tableLocks.get(name);
+        lock.lock();
         try {
             stage.get().commitTransaction();
         } catch (RuntimeException e) {
@@ -199,7 +199,7 @@ public final class Committer {
                 }
             }
         } finally {
-            turn.unlock();
+            lock.unlock();
         }
     }
 

@@ -2,7 +2,7 @@ package io.serac.write.maintenance;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
-import io.serac.catalog.Folders;
+import io.serac.catalog.StorageFiles;
 import io.serac.manifest.ListedManifest;
 import io.serac.manifest.ManifestCache;
 import io.serac.manifest.TableSnapshot;
@@ -57,7 +57,8 @@ final class ReachableFiles {
             version.snapshots().stream()
                     .filter(snapshot -> seen.add(snapshot.snapshotId()))
                     .filter(snapshot -> snapshot.manifestListLocation() == null
-                            || Folders.exists(storage.fileSystem(), storage.resolve(snapshot.manifestListLocation())))
+                            || StorageFiles.exists(
+                                    storage.fileSystem(), storage.resolve(snapshot.manifestListLocation())))
                     .forEach(files::add);
             files.addMetadata();
             names.addAll(files.names());

@@ -37,7 +37,7 @@ final class TestSharedSqlite {
         try (URLClassLoader plugin = new URLClassLoader(new URL[] {jar}, ClassLoader.getPlatformClassLoader());
                 Connection other = driver(plugin).connect(url, new Properties());
                 Statement statement = other.createStatement();
-                Connections serac = new Connections(new JdbcSettings(
+                JdbcConnections serac = new JdbcConnections(new JdbcSettings(
                         url, Optional.empty(), Optional.empty(), Optional.empty(), "lake", "/", false, Set.of()))) {
             serac.update("CREATE TABLE pointers AS SELECT 'old' AS location");
 
@@ -60,8 +60,8 @@ final class TestSharedSqlite {
                 url, Optional.empty(), Optional.empty(), Optional.empty(), "lake", "/", false, Set.of());
         URL jar = Class.forName(DRIVER).getProtectionDomain().getCodeSource().getLocation();
         try (URLClassLoader plugin = new URLClassLoader(new URL[] {jar}, ClassLoader.getPlatformClassLoader());
-                Connections first = new Connections(settings, driver(plugin));
-                Connections second = new Connections(settings, driver(plugin))) {
+                JdbcConnections first = new JdbcConnections(settings, driver(plugin));
+                JdbcConnections second = new JdbcConnections(settings, driver(plugin))) {
             first.update("CREATE TABLE pointers (location varchar)");
             try (var _ = driver(getClass().getClassLoader()).connect(url, new Properties())) {
                 assertThatThrownBy(() -> first.update("INSERT INTO pointers VALUES ('lost')"))

@@ -22,11 +22,11 @@ import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 
 /** Moves a table's branches and tags. */
-public final class References {
+public final class SnapshotReferences {
     private final Committer committer;
     private final ManifestCache manifests;
 
-    public References(Committer committer, ManifestCache manifests) {
+    public SnapshotReferences(Committer committer, ManifestCache manifests) {
         this.committer = committer;
         this.manifests = manifests;
     }

@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /** The least age at which a procedure may delete something. */
-enum Retention {
+enum MinimumRetention {
     SNAPSHOTS(
             "expire_snapshots_min_retention",
             MaintenanceConfig.EXPIRE_SNAPSHOTS_MIN_RETENTION,
@@ -29,7 +29,7 @@ enum Retention {
     private final String catalogProperty;
     private final Function<MaintenanceConfig, Duration> configured;
 
-    Retention(String sessionProperty, String catalogProperty, Function<MaintenanceConfig, Duration> configured) {
+    MinimumRetention(String sessionProperty, String catalogProperty, Function<MaintenanceConfig, Duration> configured) {
         this.sessionProperty = sessionProperty;
         this.catalogProperty = catalogProperty;
         this.configured = configured;

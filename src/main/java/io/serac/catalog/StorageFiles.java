@@ -12,9 +12,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Small operations on storage whose failures name the place. */
-public final class Folders {
+public final class StorageFiles {
 
-    private Folders() {}
+    private StorageFiles() {}
 
     /** The files at any depth below the folder. */
     public static List<String> files(TrinoFileSystem fileSystem, String folder) {

@@ -25,8 +25,8 @@ import java.util.concurrent.TimeUnit;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 
 /** A few kept connections, so that checking a table's pointer costs one statement. */
-final class Connections implements AutoCloseable {
-    private static final Logger log = Logger.get(Connections.class);
+final class JdbcConnections implements AutoCloseable {
+    private static final Logger log = Logger.get(JdbcConnections.class);
     private static final int MAX_CONNECTIONS = 10;
     private static final int TIMEOUT_SECONDS = 60;
     private static final int SQLITE_BUSY = 5;
@@ -43,12 +43,12 @@ final class Connections implements AutoCloseable {
     private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
     private volatile boolean closed;
 
-    Connections(JdbcSettings settings) {
+    JdbcConnections(JdbcSettings settings) {
         this(settings, loadDriver(settings));
     }
 
     @VisibleForTesting
-    Connections(JdbcSettings settings, Driver driver) {
+    JdbcConnections(JdbcSettings settings, Driver driver) {
         this.settings = settings;
         this.driver = driver;
         this.guard = SqliteGuard.isNeeded(settings, driver) ? Optional.of(new SqliteGuard()) : Optional.empty();
@@ -112,12 +112,13 @@ final class Connections implements AutoCloseable {
         }
     }
 
-    private <T> T run(boolean validate, SqlCall<T> call) throws SQLException {
+    /** @param isCritical for a statement that will not be tried again, whose connection is therefore checked first */
+    private <T> T run(boolean isCritical, SqlCall<T> call) throws SQLException {
         acquire();
         try {
-            Connection connection = take(validate);
+            Connection connection = take(isCritical);
             try {
-                guard.ifPresent(sqlite -> sqlite.check(connection, validate));
+                guard.ifPresent(sqlite -> sqlite.check(connection, isCritical));
                 T result = call.run(connection);
                 idle.push(connection);
                 if (closed) {
@@ -147,10 +148,10 @@ final class Connections implements AutoCloseable {
         }
     }
 
-    private Connection take(boolean validate) {
+    private Connection take(boolean isCritical) {
         try {
             for (Connection connection = idle.poll(); connection != null; connection = idle.poll()) {
-                if (!validate || connection.isValid(TIMEOUT_SECONDS)) {
+                if (!isCritical || connection.isValid(TIMEOUT_SECONDS)) {
                     return connection;
                 }
                 discard(connection);
