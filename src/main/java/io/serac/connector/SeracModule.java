@@ -12,6 +12,7 @@ import io.serac.connector.history.ScanHistoryModule;
 import io.serac.connector.maintenance.MaintenanceModule;
 import io.serac.connector.metadatatable.MetadataTableModule;
 import io.serac.connector.node.NodeModule;
+import io.serac.connector.partial.PartialAggregationModule;
 import io.serac.connector.plan.PlanModule;
 import io.serac.connector.read.IcebergTablesTable;
 import io.serac.connector.read.ScanOptimizer;
@@ -56,6 +57,7 @@ final class SeracModule implements Module {
         binder.install(new ScanModule());
         binder.install(new ScanHistoryModule());
         binder.install(new AggregateModule());
+        binder.install(new PartialAggregationModule());
         binder.install(new WriteModule());
         binder.install(new MaintenanceModule());
     }

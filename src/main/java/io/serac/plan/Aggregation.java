@@ -8,14 +8,31 @@ import io.trino.spi.type.Type;
 import java.util.List;
 import java.util.function.IntFunction;
 
-/** A pushed-down aggregation. Its output columns are the keys, then the calls; without keys it gives exactly one row. */
-public record Aggregation(List<Expression> keys, List<AggregateCall> calls) {
+/** A pushed-down aggregation. Its output columns are the keys, then the calls. */
+public record Aggregation(List<Expression> keys, List<AggregateCall> calls, Step step) {
+    /** How far the scan takes the aggregation. */
+    public enum Step {
+        /** Each group comes once, with its calls' results. Without keys there is exactly one row. */
+        FINAL,
+        /** A group may come many times, with states that Trino merges. No row stands for an empty input. */
+        PARTIAL
+    }
+
+    public Aggregation(List<Expression> keys, List<AggregateCall> calls) {
+        this(keys, calls, Step.FINAL);
+    }
+
     public Aggregation {
         keys = List.copyOf(keys);
         calls = List.copyOf(calls);
         checkArgument(!keys.isEmpty() || !calls.isEmpty(), "an aggregation needs a key or a call");
     }
 
+    public boolean isPartial() {
+        return step == Step.PARTIAL;
+    }
+
+    /** The type of a key, or of a call's result. */
     public Type outputType(int output) {
         return output < keys.size()
                 ? keys.get(output).type()
@@ -32,9 +49,10 @@ public record Aggregation(List<Expression> keys, List<AggregateCall> calls) {
     public String format(IntFunction<String> columnNames) {
         String keyText = keys.stream().map(key -> key.format(columnNames)).collect(joining(", "));
         String callText = calls.stream().map(call -> call.format(columnNames)).collect(joining(", "));
+        String prefix = isPartial() ? "PARTIAL " : "";
         if (calls.isEmpty()) {
-            return "DISTINCT " + keyText;
+            return prefix + "DISTINCT " + keyText;
         }
-        return keys.isEmpty() ? callText : callText + " GROUP BY " + keyText;
+        return prefix + (keys.isEmpty() ? callText : callText + " GROUP BY " + keyText);
     }
 }

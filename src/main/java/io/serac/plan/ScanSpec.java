@@ -25,6 +25,11 @@ public record ScanSpec(
         filter = List.copyOf(filter);
     }
 
+    /** Whether the scan's rows are not yet final, so that no filter, top-N or limit may apply to them. */
+    public boolean isPartiallyAggregated() {
+        return aggregation.filter(Aggregation::isPartial).isPresent();
+    }
+
     public ScanSpec withFilter(List<Expression> filter) {
         return new ScanSpec(filter, aggregation, topN, limit, bucketing, rewrite);
     }

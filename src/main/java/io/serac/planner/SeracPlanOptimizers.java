@@ -4,6 +4,8 @@ import static com.google.common.base.Preconditions.checkState;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.inject.Inject;
+import io.serac.planner.rule.PushFinalAggregationOnOneNode;
+import io.serac.planner.rule.PushPartialAggregationIntoScans;
 import io.serac.planner.rule.PushProjectionWithCapturedColumns;
 import io.trino.cost.CostCalculator;
 import io.trino.cost.CostCalculator.EstimatedExchanges;
@@ -20,7 +22,10 @@ import io.trino.sql.planner.PlanOptimizers;
 import io.trino.sql.planner.RuleStatsRecorder;
 import io.trino.sql.planner.iterative.IterativeOptimizer;
 import io.trino.sql.planner.iterative.Rule;
+import io.trino.sql.planner.iterative.rule.OptimizeMixedDistinctAggregations;
+import io.trino.sql.planner.iterative.rule.PushAggregationIntoTableScan;
 import io.trino.sql.planner.iterative.rule.PushProjectionIntoTableScan;
+import io.trino.sql.planner.iterative.rule.ReorderJoins;
 import io.trino.sql.planner.optimizations.PlanOptimizer;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,7 +67,9 @@ final class SeracPlanOptimizers extends PlanOptimizers {
 
         Map<Class<?>, Rule<?>> replacements = Map.of(
                 PushProjectionIntoTableScan.class,
-                new PushProjectionWithCapturedColumns(plannerContext, scalarStatsCalculator));
+                new PushProjectionWithCapturedColumns(plannerContext, scalarStatsCalculator),
+                PushAggregationIntoTableScan.class,
+                new PushFinalAggregationOnOneNode(plannerContext, taskCountEstimator));
         replacements.forEach((type, replacement) -> {
             for (int index : passesWith(type, all)) {
                 IterativeOptimizer pass = (IterativeOptimizer) all.get(index);
@@ -80,6 +87,15 @@ final class SeracPlanOptimizers extends PlanOptimizers {
                                         .collect(toImmutableSet())));
             }
         });
+
+        // Filters, projections and whole aggregations are in the scans by now. Mixed DISTINCT calls are still as
+        // written, and joins are yet to be ordered, by the sizes of the groups.
+        int place = passesWith(OptimizeMixedDistinctAggregations.class, all).getFirst();
+        checkState(
+                passesWith(PushAggregationIntoTableScan.class, all).getFirst() < place
+                        && place < passesWith(ReorderJoins.class, all).getFirst(),
+                "The Serac planner extension does not fit this Trino: its passes are in another order");
+        all.add(place, new PushPartialAggregationIntoScans(plannerContext, statsCalculator));
         passes = List.copyOf(all);
     }
 

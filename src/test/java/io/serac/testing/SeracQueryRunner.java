@@ -2,8 +2,11 @@ package io.serac.testing;
 
 import static io.trino.testing.TestingSession.testSessionBuilder;
 
+import com.google.inject.Binder;
 import com.google.inject.Module;
 import com.google.inject.util.Modules;
+import io.airlift.configuration.ConfigurationAwareModule;
+import io.airlift.configuration.ConfigurationFactory;
 import io.airlift.log.Level;
 import io.airlift.log.Logging;
 import io.serac.connector.SeracConnectorFactory;
@@ -128,7 +131,28 @@ public final class SeracQueryRunner {
 
         /** Installs the planner extension on the coordinator, in place of any other additional module. */
         public Builder withPlannerExtension() {
-            return setAdditionalModule(new PlannerModule());
+            return withPlannerExtension(Modules.EMPTY_MODULE);
+        }
+
+        /** @param others more bindings for every server */
+        public Builder withPlannerExtension(Module others) {
+            // All servers get this one instance, and Airlift lets its own modules serve only one.
+            return setAdditionalModule(new ConfigurationAwareModule() {
+                private final ThreadLocal<ConfigurationFactory> configuration = new ThreadLocal<>();
+
+                @Override
+                public void setConfigurationFactory(ConfigurationFactory factory) {
+                    configuration.set(factory);
+                }
+
+                @Override
+                public void configure(Binder binder) {
+                    PlannerModule planner = new PlannerModule();
+                    planner.setConfigurationFactory(configuration.get());
+                    binder.install(planner);
+                    binder.install(others);
+                }
+            });
         }
 
         /** Fails each query in which Serac's answer to an offer breaks the contract. */

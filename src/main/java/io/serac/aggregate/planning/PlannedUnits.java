@@ -54,9 +54,7 @@ public final class PlannedUnits {
     }
 
     public ScanUnit get(int unit) {
-        return isCounted(unit)
-                ? plan.counted().get(unit - plan.read().size())
-                : plan.read().get(unit);
+        return plan.unit(unit);
     }
 
     /** The unit's summary, if its deletes or the extremes found so far are enough to know it. */

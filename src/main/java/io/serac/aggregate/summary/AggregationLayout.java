@@ -3,6 +3,7 @@ package io.serac.aggregate.summary;
 import static com.google.common.base.Preconditions.checkState;
 
 import io.serac.aggregate.function.AggregateDefinitions;
+import io.serac.aggregate.function.PartialState;
 import io.serac.aggregate.group.Grouper;
 import io.serac.aggregate.group.Groups;
 import io.serac.aggregate.state.Accumulator;
@@ -125,7 +126,9 @@ public final class AggregationLayout {
         List<List<Vector>> states = AggregateDefinitions.measures(call).stream()
                 .map(measure -> groups.states().get(position(call, measure)))
                 .toList();
-        return AggregateDefinitions.of(call).finish(call, states);
+        return aggregation.isPartial()
+                ? new PartialState(call).encode(states)
+                : AggregateDefinitions.of(call).finish(call, states);
     }
 
     private int position(AggregateCall call, Measure measure) {

@@ -61,7 +61,7 @@ public final class AggregateSettings implements SessionPropertiesProvider {
         return session.getProperty(MAX_GROUPS, Long.class);
     }
 
-    static long maxMemory(ConnectorSession session) {
+    public static long maxMemory(ConnectorSession session) {
         return session.getProperty(MAX_MEMORY, DataSize.class).toBytes();
     }
 

@@ -121,7 +121,7 @@ public final class AggregationPushdown {
                 || (groups > FEW_GROUPS && groups * MIN_ROWS_PER_GROUP > estimates.rows());
     }
 
-    private double estimateGroups(
+    public double estimateGroups(
             ConnectorSession session, SeracTableHandle handle, Estimates estimates, List<Expression> keys) {
         double groups = 1;
         for (Expression key : keys) {

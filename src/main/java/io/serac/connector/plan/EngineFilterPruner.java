@@ -1,12 +1,16 @@
 package io.serac.connector.plan;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.trino.spi.type.TimeZoneKey.UTC_KEY;
 
 import com.google.common.base.Suppliers;
 import io.serac.connector.handle.SeracColumnHandle;
 import io.serac.connector.handle.SeracTableHandle;
 import io.serac.expression.Column;
+import io.serac.expression.Expression;
+import io.serac.expression.Expressions;
 import io.serac.expression.RangeEvaluator;
+import io.serac.expression.value.NativeValues;
 import io.serac.plan.PlannedFile;
 import io.serac.type.HiddenColumn;
 import io.serac.type.ValueRange;
@@ -36,7 +40,7 @@ import org.apache.iceberg.PartitionField;
  * Prunes files by the filter that stays with the engine. The engine's interpreter evaluates it on the partition columns
  * that have one value in a file, so the filter may use any function. Not thread-safe.
  */
-final class EngineFilterPruner implements Predicate<PlannedFile> {
+public final class EngineFilterPruner implements Predicate<PlannedFile> {
     /** Files come by partition, so forgetting old verdicts costs little. */
     private static final int MAX_VERDICTS = 10_000;
 
@@ -48,7 +52,7 @@ final class EngineFilterPruner implements Predicate<PlannedFile> {
     private final List<Supplier<Prepared>> conjuncts = new ArrayList<>();
     private final Map<Map<String, NullableValue>, Boolean> verdicts = new HashMap<>();
 
-    EngineFilterPruner(
+    public EngineFilterPruner(
             ConnectorExpressionEvaluator evaluator,
             ConnectorSession session,
             SeracTableHandle table,
@@ -58,10 +62,10 @@ final class EngineFilterPruner implements Predicate<PlannedFile> {
             boolean usesPartition = false;
             for (Variable variable : ConnectorExpressions.extractVariables(conjunct)) {
                 if (filter.getAssignments().get(variable.getName()) instanceof SeracColumnHandle column
-                        && column.expression() instanceof Column plain
-                        && partitionFieldIds.contains(plain.fieldId())) {
+                        && followsPartition(column.expression(), partitionFieldIds)) {
                     columns.computeIfAbsent(
-                            variable.getName(), _ -> new PartitionColumn(column.type(), RangeEvaluator.of(plain)));
+                            variable.getName(),
+                            _ -> new PartitionColumn(column.type(), RangeEvaluator.of(column.expression())));
                     usesPartition = true;
                 }
             }
@@ -69,6 +73,13 @@ final class EngineFilterPruner implements Predicate<PlannedFile> {
                 conjuncts.add(Suppliers.memoize(() -> evaluator.prepare(session, conjunct)));
             }
         }
+    }
+
+    /** A computed range holds neither a zone nor the sign of a zero, and the filter might look at them. */
+    private static boolean followsPartition(Expression value, Set<Integer> partitionFieldIds) {
+        return partitionFieldIds.containsAll(Expressions.fieldIds(value))
+                && (value instanceof Column
+                        || (Expressions.zone(value).equals(UTC_KEY) && !NativeValues.isFloatingPoint(value.type())));
     }
 
     private static Set<Integer> partitionFieldIds(SeracTableHandle table) {

@@ -8,7 +8,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /** The threads of one catalog's planning. Split sources wait for manifest readers, so only the readers are limited. */
-final class PlanningThreads implements AutoCloseable {
+public final class PlanningThreads implements AutoCloseable {
     // Readers mostly wait for storage
     private static final int MANIFEST_READERS =
             Math.max(16, 2 * Runtime.getRuntime().availableProcessors());
@@ -16,7 +16,7 @@ final class PlanningThreads implements AutoCloseable {
     private final ExecutorService pool = Executors.newCachedThreadPool(daemonThreadsNamed("serac-planning-%s"));
     private final Executor manifestReaders = new BoundedExecutor(pool, MANIFEST_READERS);
 
-    Executor splitSources() {
+    public Executor splitSources() {
         return pool;
     }
 

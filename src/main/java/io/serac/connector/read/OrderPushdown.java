@@ -37,6 +37,7 @@ final class OrderPushdown {
             ConnectorSession session, SeracTableHandle table, long limit) {
         ScanSpec spec = table.spec();
         if (!Shortcut.LIMIT_PUSHDOWN.isOn(session)
+                || spec.isPartiallyAggregated()
                 || spec.topN().isPresent()
                 || (spec.limit().isPresent() && spec.limit().getAsLong() <= limit)) {
             return Optional.empty();
@@ -54,6 +55,7 @@ final class OrderPushdown {
             SelfJoins selfJoins) {
         ScanSpec spec = table.spec();
         if (!Shortcut.TOP_N_PUSHDOWN.isOn(session)
+                || spec.isPartiallyAggregated()
                 || count < 1
                 || count > MAX_TOP_N
                 || spec.limit().isPresent()) {

@@ -5,6 +5,7 @@ import io.serac.connector.aggregate.AggregateSplits;
 import io.serac.connector.aggregate.AggregationPushdown;
 import io.serac.connector.aggregate.Declines;
 import io.serac.connector.handle.SeracTableHandle;
+import io.serac.connector.partial.PartialAggregationPushdown;
 import io.serac.connector.plan.ScanProperties;
 import io.serac.connector.plan.ScanStatistics;
 import io.serac.connector.session.Shortcut;
@@ -40,6 +41,7 @@ public final class ScanOptimizer {
     private final ScanStatistics statistics;
     private final ScanProperties properties;
     private final AggregationPushdown aggregation;
+    private final PartialAggregationPushdown partialAggregation;
     private final AggregateSplits aggregateSplits;
     private final Declines declines;
     private final SelfJoins selfJoins = new SelfJoins();
@@ -52,12 +54,14 @@ public final class ScanOptimizer {
             ScanProperties properties,
             AggregationPushdown aggregation,
             Declines declines,
+            PartialAggregationPushdown partialAggregation,
             AggregateSplits aggregateSplits) {
         this.tableColumns = tableColumns;
         this.planner = planner;
         this.statistics = statistics;
         this.properties = properties;
         this.aggregation = aggregation;
+        this.partialAggregation = partialAggregation;
         this.aggregateSplits = aggregateSplits;
         this.declines = declines;
     }
@@ -108,6 +112,10 @@ public final class ScanOptimizer {
             List<AggregateFunction> aggregates,
             Map<String, ColumnHandle> variables,
             List<List<ColumnHandle>> groupingSets) {
+        if (PartialAggregationPushdown.isFromExtension(aggregates)) {
+            return partialAggregation.apply(
+                    session, SeracTableHandle.from(handle), aggregates, variables, groupingSets.getFirst());
+        }
         return aggregation.apply(session, SeracTableHandle.from(handle), aggregates, variables, groupingSets);
     }
 

@@ -3,6 +3,7 @@ package io.serac.connector.read;
 import com.google.inject.Inject;
 import io.serac.connector.aggregate.AggregateSplits;
 import io.serac.connector.handle.SeracTableHandle;
+import io.serac.connector.partial.PartialSplits;
 import io.serac.connector.plan.ScanSplits;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorSplitSource;
 import io.trino.spi.connector.ColumnHandle;
@@ -17,12 +18,14 @@ import java.util.Set;
 public final class SeracSplitManager implements ConnectorSplitManager {
     private final ScanSplits scans;
     private final AggregateSplits aggregates;
+    private final PartialSplits partials;
     private final ScanReporter reporter;
 
     @Inject
-    SeracSplitManager(ScanSplits scans, AggregateSplits aggregates, ScanReporter reporter) {
+    SeracSplitManager(ScanSplits scans, AggregateSplits aggregates, PartialSplits partials, ScanReporter reporter) {
         this.scans = scans;
         this.aggregates = aggregates;
+        this.partials = partials;
         this.reporter = reporter;
     }
 
@@ -34,9 +37,12 @@ public final class SeracSplitManager implements ConnectorSplitManager {
             Set<ColumnHandle> dynamicFilterColumns,
             Constraint constraint) {
         SeracTableHandle table = SeracTableHandle.from(handle);
-        ConnectorSplitSource splits = table.spec().aggregation().isPresent()
-                ? aggregates.create(session, table)
-                : scans.create(session, table, constraint);
+        ConnectorSplitSource splits = table.spec()
+                .aggregation()
+                .map(aggregation -> aggregation.isPartial()
+                        ? partials.create(session, table, constraint)
+                        : aggregates.create(session, table))
+                .orElseGet(() -> scans.create(session, table, constraint));
         return new ClassLoaderSafeConnectorSplitSource(
                 reporter.report(transaction, session, table, constraint, splits),
                 getClass().getClassLoader());

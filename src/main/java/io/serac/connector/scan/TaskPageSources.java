@@ -10,6 +10,8 @@ import io.serac.connector.handle.SeracTransactionHandle;
 import io.serac.connector.handle.Subquery;
 import io.serac.connector.history.ScanHistory;
 import io.serac.connector.node.NodeResources;
+import io.serac.connector.partial.PartialPageSources;
+import io.serac.connector.partial.PartialSplit;
 import io.serac.connector.plan.ScanSplit;
 import io.serac.connector.session.SessionSettings;
 import io.serac.connector.session.Shortcut;
@@ -52,6 +54,7 @@ public final class TaskPageSources implements ConnectorPageSourceProvider {
     private final NodeResources resources;
     private final AggregatePageSources aggregates;
     private final ScanHistory history;
+    private final PartialPageSources partials;
     private final RuntimeFilter runtimeFilter = new RuntimeFilter();
 
     @GuardedBy("this")
@@ -69,12 +72,14 @@ public final class TaskPageSources implements ConnectorPageSourceProvider {
             StorageFactory storage,
             NodeResources resources,
             AggregatePageSources aggregates,
+            PartialPageSources partials,
             ScanHistory history) {
         this.services = services.forTask();
         this.storage = storage;
         this.resources = resources;
         this.aggregates = aggregates;
         this.history = history;
+        this.partials = partials;
     }
 
     @Override
@@ -138,10 +143,10 @@ public final class TaskPageSources implements ConnectorPageSourceProvider {
             DynamicFilter dynamicFilter,
             TableScanner scanner) {
         if (spec.aggregation().isPresent()) {
-            return ZonedPageSource.wrap(
-                    aggregates.create(session, split, spec, handles, scanner),
-                    spec.aggregation().get(),
-                    handles);
+            ConnectorPageSource groups = split instanceof PartialSplit partial
+                    ? partials.create(session, partial, spec.aggregation().get(), handles, scanner)
+                    : aggregates.create(session, split, spec, handles, scanner);
+            return ZonedPageSource.wrap(groups, spec.aggregation().get(), handles);
         }
 
         List<Expression> outputs =

@@ -1,0 +1,118 @@
+package io.serac.planner.rule;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import io.trino.cost.StatsCalculator;
+import io.trino.sql.PlannerContext;
+import io.trino.sql.ir.Expression;
+import io.trino.sql.planner.Symbol;
+import io.trino.sql.planner.optimizations.PlanOptimizer;
+import io.trino.sql.planner.plan.AggregationNode;
+import io.trino.sql.planner.plan.DistinctLimitNode;
+import io.trino.sql.planner.plan.PlanNode;
+import io.trino.sql.planner.plan.SimplePlanRewriter;
+import io.trino.sql.planner.plan.TableScanNode;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * The pass that makes Serac's scans emit groups. Each aggregation asks its source for them, {@link GroupingRule}s carry
+ * the request down to the scans, and the plan changes only if it arrives there and saves enough rows.
+ */
+public final class PushPartialAggregationIntoScans implements PlanOptimizer {
+    private static final String MIN_REDUCTION = "partial_aggregation_min_reduction";
+
+    private final PlannerContext plannerContext;
+    private final StatsCalculator statsCalculator;
+
+    public PushPartialAggregationIntoScans(PlannerContext plannerContext, StatsCalculator statsCalculator) {
+        this.plannerContext = plannerContext;
+        this.statsCalculator = statsCalculator;
+    }
+
+    @Override
+    public PlanNode optimize(PlanNode plan, Context query) {
+        List<TableScanNode> scans = SeracScans.enabledIn(plan, query.session());
+        if (scans.isEmpty()) {
+            return plan;
+        }
+        GroupingContext context = new GroupingContext(plannerContext, statsCalculator, query);
+        scans.forEach(scan -> GroupInTableScan.report(scan, List.of(), context));
+        return SimplePlanRewriter.rewriteWith(new Rewriter(context), plan);
+    }
+
+    private static final class Rewriter extends SimplePlanRewriter<Void> {
+        private final GroupingContext context;
+
+        private Rewriter(GroupingContext context) {
+            this.context = context;
+        }
+
+        @Override
+        public PlanNode visitAggregation(AggregationNode original, RewriteContext<Void> rewrite) {
+            AggregationNode node = (AggregationNode) rewrite.defaultRewrite(original);
+            List<TableScanNode> scans = scansOfRows(node.getSource());
+            if (scans.isEmpty() || node.getStep() != AggregationNode.Step.SINGLE) {
+                return node;
+            }
+            return orElseExplain(MergeGroups.rewrite(node, reducesEnough(scans), context), node, scans);
+        }
+
+        /** Trino stops reading once it has enough values, which is better unless it would read everything anyway. */
+        @Override
+        public PlanNode visitDistinctLimit(DistinctLimitNode original, RewriteContext<Void> rewrite) {
+            DistinctLimitNode node = (DistinctLimitNode) rewrite.defaultRewrite(original);
+            List<TableScanNode> scans = scansOfRows(node.getSource());
+            if (scans.isEmpty()) {
+                return node;
+            }
+            GroupRequest request = new GroupRequest(
+                    node.getDistinctSymbols().stream()
+                            .<Expression>map(Symbol::toSymbolReference)
+                            .collect(toImmutableSet()),
+                    List.of());
+            Optional<PlanNode> rewritten = context.group(node.getSource(), request)
+                    .filter(reducesEnough(scans))
+                    .flatMap(groups -> groups.reduction().groups() <= node.getLimit()
+                            ? Optional.of(node.replaceChildren(List.of(groups.node())))
+                            : context.giveUp("the LIMIT is likely to be reached before all rows are read"));
+            return orElseExplain(rewritten, node, scans);
+        }
+
+        /** Those below another aggregation are that one's concern. */
+        private List<TableScanNode> scansOfRows(PlanNode node) {
+            return switch (node) {
+                case AggregationNode _, DistinctLimitNode _ -> List.of();
+                case TableScanNode scan -> SeracScans.enabledIn(scan, context.session());
+                default ->
+                    node.getSources().stream()
+                            .flatMap(source -> scansOfRows(source).stream())
+                            .toList();
+            };
+        }
+
+        private Predicate<GroupedRows> reducesEnough(List<TableScanNode> scans) {
+            double factor = scans.stream()
+                    .mapToDouble(scan -> SeracScans.property(scan, context.session(), MIN_REDUCTION, Double.class))
+                    .max()
+                    .orElseThrow();
+            return groups -> {
+                GroupedRows.Reduction reduction = groups.reduction();
+                if (reduction.groups() * factor <= reduction.rows()) {
+                    return true;
+                }
+                context.giveUp("too many groups are expected for " + MIN_REDUCTION);
+                return false;
+            };
+        }
+
+        private PlanNode orElseExplain(Optional<PlanNode> rewritten, PlanNode original, List<TableScanNode> scans) {
+            Optional<String> reason = context.takeReason();
+            if (rewritten.isEmpty() && reason.isPresent()) {
+                scans.forEach(scan -> GroupInTableScan.report(scan, List.of(reason.get()), context));
+            }
+            return rewritten.orElse(original);
+        }
+    }
+}
