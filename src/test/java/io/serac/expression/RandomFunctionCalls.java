@@ -22,6 +22,7 @@ import static io.trino.type.IntervalYearMonthType.INTERVAL_YEAR_MONTH;
 import io.serac.expression.RandomExpressions.Sample;
 import io.serac.expression.value.Grain;
 import io.serac.expression.value.NativeValues;
+import io.serac.expression.value.Numbers;
 import io.trino.metadata.ResolvedFunction;
 import io.trino.operator.scalar.JoniRegexpCasts;
 import io.trino.operator.scalar.JsonPath;
@@ -161,6 +162,9 @@ public final class RandomFunctionCalls {
 
     private Sample number() {
         Sample value = basics.number(random.nextInt(2));
+        if (Numbers.isUsuallyWide(value.type())) {
+            return number();
+        }
         return switch (random.nextInt(6)) {
             case 0, 1 -> call(pick(random, List.of("floor", "ceil", "round", "abs")), value);
             case 2, 3 -> {
@@ -180,7 +184,7 @@ public final class RandomFunctionCalls {
     /** The branches may fail in the rows that do not take them. */
     private Sample searchedCase(int depth) {
         Sample first = switch (random.nextInt(4)) {
-            case 0 -> text(1);
+            case 0 -> cast(text(1), VARCHAR);
             case 1 -> random.nextBoolean() ? basics.literal(VARCHAR) : ofText(text(0));
             default -> basics.number(2);
         };

@@ -25,6 +25,7 @@ final class TestScalarFunctions extends AbstractTestQueryFramework {
                     ARRAY['deliver in person', 'collect', 'none'][n % 3 + 1] || VARCHAR '' note,
                     format('{"id": %s, "tag": "Ü%s"}', n, n % 5) payload,
                     IF(n % 7 > 0, sequence(0, n % 3)) numbers,
+                    ARRAY[IF(n % 2 = 0, ARRAY[n]), sequence(0, n % 2)] deep,
                     MAP(ARRAY[VARCHAR 'a', CAST(n % 2 AS varchar)], ARRAY[VARCHAR 'x', CAST(n % 3 AS varchar)]) labels
                 FROM (
                     SELECT n, TIMESTAMP '2021-10-29 12:00:00.000000' + INTERVAL '20' MINUTE * n ts
@@ -82,6 +83,9 @@ final class TestScalarFunctions extends AbstractTestQueryFramework {
     void testArraysAndMaps() {
         assertPushedDown("element_at(numbers, -2)");
         assertPushedDown("element_at(labels, '1') || CAST(cardinality(numbers) AS varchar)");
+        assertPushedDown("element_at(numbers, 2)");
+        assertPushedDown("element_at(labels, CAST(n % 3 AS varchar)) || CAST(cardinality(labels) AS varchar)");
+        assertSameRows("SELECT element_at(deep, 1), element_at(element_at(deep, -1), 2) FROM events");
         assertSameRows("SELECT coalesce(numbers, numbers), IF(cardinality(numbers) > 2, numbers[3]) FROM events");
     }
 

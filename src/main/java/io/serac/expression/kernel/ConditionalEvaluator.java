@@ -3,6 +3,7 @@ package io.serac.expression.kernel;
 import io.serac.expression.Call;
 import io.serac.expression.Call.Operator;
 import io.serac.expression.Expression;
+import io.serac.expression.Expressions;
 import io.serac.expression.Literal;
 import io.serac.expression.value.ResultVectorBuilder;
 import io.serac.vector.Batch;
@@ -35,7 +36,8 @@ final class ConditionalEvaluator implements VectorEvaluator {
         for (int i = 0; i < arguments.size(); i++) {
             Expression argument = arguments.get(i);
             if (isCase && i % 2 == 0 && i + 1 < arguments.size()) {
-                conditions.add(evaluators.evaluator(argument));
+                VectorEvaluator condition = evaluators.evaluator(argument);
+                conditions.add(Expressions.canFail(argument) ? new InWrittenOrder(condition) : condition);
                 continue;
             }
             results.add(evaluators.evaluator(argument));
@@ -58,7 +60,7 @@ final class ConditionalEvaluator implements VectorEvaluator {
         int[] positions = new int[size];
         Selection open = Selection.all(size);
         for (int branch = 0; branch < values.length && !open.isEmpty(); branch++) {
-            Batch rows = subset(batch, open);
+            Batch rows = VectorBatch.subset(batch, open);
             boolean last = branch == values.length - 1;
             Selection matches = Selection.all(open.size());
             if (!isCase) {
@@ -69,7 +71,7 @@ final class ConditionalEvaluator implements VectorEvaluator {
             }
             Selection taken = open.narrow(matches);
             if (isCase && labels == null && !taken.isEmpty()) {
-                values[branch] = results.get(branch).evaluate(subset(batch, taken));
+                values[branch] = results.get(branch).evaluate(VectorBatch.subset(batch, taken));
             }
             if (taken.size() == size && labels == null) {
                 return values[branch];
@@ -92,8 +94,12 @@ final class ConditionalEvaluator implements VectorEvaluator {
         return merged.build();
     }
 
-    private static Batch subset(Batch batch, Selection rows) {
-        return rows.size() == batch.size() ? batch : new VectorBatch(rows, batch::column);
+    /** Selects by evaluating. A predicate's own selection puts terms that can fail last, which hides their errors. */
+    private record InWrittenOrder(VectorEvaluator predicate) implements VectorEvaluator {
+        @Override
+        public Vector evaluate(Batch batch) {
+            return predicate.evaluate(batch);
+        }
     }
 
     private static Selection nonNull(Vector values, int[] positions) {

@@ -56,6 +56,14 @@ final class FunctionEvaluator implements VectorEvaluator {
         ArgumentReader[] readers = varying.toArray(ArgumentReader[]::new);
         Implementation.RowCode code = function.row();
         ResultVectorBuilder results = new ResultVectorBuilder(call.type(), size);
+        if (readers.length == 1 && readers[0].values() instanceof BytesVector text) {
+            int index = readers[0].index();
+            for (int position = 0; position < size; position++) {
+                row[index] = text.slice(position);
+                results.append(text.isNull(position) ? null : code.apply(row));
+            }
+            return results.build();
+        }
         for (int position = 0; position < size; position++) {
             boolean complete = true;
             for (ArgumentReader reader : readers) {

@@ -1,5 +1,6 @@
 package io.serac.expression.kernel;
 
+import io.serac.vector.Batch;
 import io.serac.vector.LazyBatch;
 import io.serac.vector.Selection;
 import io.serac.vector.Vector;
@@ -13,6 +14,11 @@ final class VectorBatch extends LazyBatch {
     VectorBatch(Selection rows, IntFunction<Vector> columns) {
         super(0, rows);
         this.columns = columns;
+    }
+
+    /** Some of a batch's rows, which leaves that batch as it is. */
+    static Batch subset(Batch batch, Selection rows) {
+        return rows.size() == batch.size() ? batch : new VectorBatch(rows, batch::column);
     }
 
     @Override

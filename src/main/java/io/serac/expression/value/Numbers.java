@@ -19,6 +19,12 @@ public final class Numbers {
         return type instanceof DecimalType decimal ? decimal.getScale() : 0;
     }
 
+    /** Whether ordinary values of the type, from 10 on, outgrow a long. The engine computes those faster. */
+    public static boolean isUsuallyWide(Type type) {
+        return scale(type) >= Decimals.MAX_SHORT_PRECISION
+                && ((DecimalType) type).getPrecision() > Decimals.MAX_SHORT_PRECISION;
+    }
+
     /** The digits before the point. */
     public static int wholeDigits(Type type) {
         return type instanceof DecimalType decimal

@@ -19,10 +19,15 @@ import io.trino.spi.type.VarcharType;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a flat vector, value by value. A vector that it has built stays valid while more values are appended. */
+/**
+ * Makes a flat vector, value by value. Strings are not copied while all lie in one array, as the parts of a page's
+ * strings do. A vector that it has built stays valid while more values are appended.
+ */
 public final class ResultVectorBuilder {
     /** Far beyond any batch that is read, unless a function repeats a huge dictionary entry in every row. */
     private static final int MAX_BYTES = 256 << 20;
+
+    private static final long TYPICAL_BYTES = 16;
 
     private final Type type;
     private final @Nullable LongEncoding encoding;
@@ -35,6 +40,7 @@ public final class ResultVectorBuilder {
     private int[] starts = {};
     private int[] lengths = {};
     private long[] valid = {};
+    private boolean ownsData;
     private boolean hasNull;
     private int capacity;
     private int size;
@@ -105,16 +111,44 @@ public final class ResultVectorBuilder {
         longs[position] = value;
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private void appendBytes(byte[] source, int start, int length) {
-        if (length > data.length - end) {
-            int needed = checkedBytes((long) end + length);
-            data = Arrays.copyOf(data, Math.max(needed, Math.clamp(2L * data.length, 8 * 1024, MAX_BYTES)));
-        }
-        System.arraycopy(source, start, data, end, length);
         int position = next(1);
-        starts[position] = end;
+        if (length == 0) {
+            return;
+        }
+        if (!ownsData && (source == data || data.length == 0)) {
+            data = source;
+            starts[position] = start;
+        } else {
+            if (!ownsData || length > data.length - end) {
+                makeRoom(length);
+            }
+            System.arraycopy(source, start, data, end, length);
+            starts[position] = end;
+            end += length;
+        }
         lengths[position] = length;
-        end += length;
+    }
+
+    private void makeRoom(int length) {
+        long used =
+                ownsData ? end : Arrays.stream(lengths, 0, size).asLongStream().sum();
+        int needed = checkedBytes(used + length);
+        int room = Math.max(needed, Math.clamp(Math.max(2L * needed, capacity * TYPICAL_BYTES), 0, MAX_BYTES));
+        if (ownsData) {
+            data = Arrays.copyOf(data, room);
+            return;
+        }
+        byte[] shared = data;
+        data = new byte[room];
+        starts = starts.clone();
+        for (int i = 0; i < size; i++) {
+            System.arraycopy(shared, starts[i], data, end, lengths[i]);
+            starts[i] = end;
+            end += lengths[i];
+        }
+        ownsData = true;
     }
 
     private int next(long validBit) {

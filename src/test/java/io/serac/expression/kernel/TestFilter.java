@@ -1,7 +1,9 @@
 package io.serac.expression.kernel;
 
+import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.DecimalType.createDecimalType;
+import static io.trino.spi.type.VarcharType.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,6 +18,7 @@ import io.serac.expression.RandomRows;
 import io.serac.metrics.Counter;
 import io.serac.metrics.Counters;
 import io.serac.vector.Batch;
+import io.serac.vector.BytesVector;
 import io.serac.vector.Dictionary;
 import io.serac.vector.DictionaryVector;
 import io.serac.vector.LazyBatch;
@@ -27,10 +30,14 @@ import io.trino.spi.TrinoException;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.ValueSet;
+import io.trino.spi.type.Decimals;
 import io.trino.spi.type.Int128Math;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -116,6 +123,62 @@ final class TestFilter {
             assertThat(batch.size()).isEqualTo(ROWS / 2);
         }
         assertThat(counters.get(Counter.KERNEL_ROWS_VECTORIZED)).isEqualTo(4);
+    }
+
+    @Test
+    void testFunctionOfTwoDictionariesIsADictionary() {
+        Dictionary digits = new Dictionary(LongVector.sequence(0, 10));
+        Projection projection = evaluators.projection(FunctionCall.of(
+                "concat",
+                VARCHAR,
+                FunctionCall.of("$cast", VARCHAR, FIRST),
+                FunctionCall.of("$cast", VARCHAR, SECOND)));
+        Set<Dictionary> results = new HashSet<>();
+        for (int i = 0; i < 3; i++) {
+            DictionaryVector text = (DictionaryVector) projection.evaluate(RandomRows.batch(
+                    ROWS,
+                    fieldId -> new DictionaryVector(
+                            digits,
+                            IntStream.range(0, ROWS)
+                                    .map(row -> (fieldId == 1 ? row / 10 : row) % 10)
+                                    .toArray(),
+                            ROWS)));
+            assertThat(Vectors.nativeValue(text, VARCHAR, 742)).isEqualTo(utf8Slice("42"));
+            results.add(text.dictionary());
+        }
+        assertThat(results).singleElement().extracting(Dictionary::size).isEqualTo(100);
+    }
+
+    @Test
+    void testValuesThatStopRepeatingAreNoLongerMemoized() {
+        Column amount = new Column(1, createDecimalType(18, 3));
+        Projection projection = evaluators.projection(FunctionCall.of("$cast", VARCHAR, amount));
+        List<Class<?>> kinds = new ArrayList<>();
+        for (long first = -4000; first < 4000; first += ROWS) {
+            LongVector values = LongVector.sequence(first, ROWS);
+            Vector text = projection.evaluate(RandomRows.batch(ROWS, _ -> values));
+            for (int row = 0; row < ROWS; row++) {
+                assertThat(Vectors.nativeValue(text, VARCHAR, row))
+                        .isEqualTo(utf8Slice(Decimals.toString(first + row, 3)));
+            }
+            kinds.add(text.getClass());
+        }
+        assertThat(kinds).startsWith(DictionaryVector.class).endsWith(BytesVector.class);
+    }
+
+    @Test
+    void testCaseRaisesNoErrorInABranchThatIsNotTaken() {
+        Expression quotient = FunctionCall.of("$divide", BIGINT, Literal.of(BIGINT, 100L), FIRST);
+        Expression number = Call.of(Operator.CASE, below(FIRST, 1), Literal.of(BIGINT, -1L), quotient);
+        Expression text = Call.of(
+                Operator.CASE, below(FIRST, 1), Literal.of(VARCHAR, null), FunctionCall.of("$cast", VARCHAR, quotient));
+        Batch batch = RandomRows.batch(ROWS, _ -> LongVector.sequence(0, ROWS));
+        assertThat(((LongVector) evaluators.projection(number).evaluate(batch)).values())
+                .startsWith(-1, 100, 50);
+        Vector texts = evaluators.projection(text).evaluate(batch);
+        assertThat(texts.isNull(0)).isTrue();
+        assertThat(Vectors.nativeValue(texts, VARCHAR, 2)).isEqualTo(utf8Slice("50"));
+        assertThat(counters.get(Counter.KERNEL_ROWS_ONE_BY_ONE)).isZero();
     }
 
     @Test

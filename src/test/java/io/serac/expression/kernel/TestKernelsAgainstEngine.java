@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.serac.expression.Column;
 import io.serac.expression.Expression;
 import io.serac.expression.Expressions;
+import io.serac.expression.FunctionCall;
 import io.serac.expression.RandomExpressions;
 import io.serac.expression.RandomExpressions.Sample;
 import io.serac.expression.RandomFunctionCalls;
@@ -17,6 +18,7 @@ import io.serac.expression.value.NativeValues;
 import io.serac.metrics.Counter;
 import io.serac.metrics.Counters;
 import io.serac.vector.Batch;
+import io.serac.vector.Vector;
 import io.serac.vector.Vectors;
 import io.trino.Session;
 import io.trino.operator.project.PageProjection;
@@ -82,7 +84,7 @@ final class TestKernelsAgainstEngine {
                 }
             }
         }
-        assertThat(failures).isEmpty();
+        assertThat(failures.size()).as(String.join("\n", failures)).isZero();
         assertThat(counters.get(Counter.KERNEL_COMPILATION_FAILURES)).isZero();
         assertThat(List.of(
                         Counter.KERNEL_ROWS_COMPILED, Counter.KERNEL_ROWS_VECTORIZED, Counter.KERNEL_ROWS_ONE_BY_ONE))
@@ -137,6 +139,9 @@ final class TestKernelsAgainstEngine {
                 assertThat(outcome(() -> projection.evaluate(RandomRows.batch(random, mixed))))
                         .isEqualTo(error);
             });
+            if (expression instanceof FunctionCall call && !passing.isEmpty()) {
+                checkVectorCode(call, evaluators, passing, expected, random);
+            }
             for (int round = 0; round < 2; round++) {
                 Block block = ResultZones.apply(
                         Vectors.toBlock(projection.evaluate(RandomRows.batch(random, passing)), type), type, zone);
@@ -157,6 +162,24 @@ final class TestKernelsAgainstEngine {
                                     .toArray());
                 }
             }
+        }
+    }
+
+    /** A formula or a memo usually takes its place in so small a batch. */
+    private static void checkVectorCode(
+            FunctionCall call, Evaluators evaluators, List<Object[]> rows, List<Object> expected, Random random) {
+        if (call.implementation().vector() == null || call.arguments().stream().anyMatch(Expressions::canFail)) {
+            return;
+        }
+        Batch batch = RandomRows.batch(random, rows);
+        List<Vector> arguments = call.arguments().stream()
+                .map(argument -> Vectors.flatten(evaluators.projection(argument).evaluate(batch)))
+                .toList();
+        Vector results = call.implementation().vector().apply(arguments, rows.size());
+        for (int i = 0; results != null && i < rows.size(); i++) {
+            assertThat(display(call.type(), Expressions.zone(call), Vectors.nativeValue(results, call.type(), i)))
+                    .as("vector code")
+                    .isEqualTo(expected.get(i));
         }
     }
 

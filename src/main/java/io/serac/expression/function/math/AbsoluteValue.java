@@ -9,6 +9,7 @@ import io.serac.expression.function.Implementation;
 import io.serac.expression.function.RangeMapping;
 import io.serac.expression.function.ScalarFunction;
 import io.serac.expression.value.NativeValues;
+import io.serac.expression.value.Numbers;
 import io.serac.type.ValueRange;
 import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.Type;
@@ -28,7 +29,7 @@ public final class AbsoluteValue implements ScalarFunction {
     @Override
     public @Nullable Implementation bind(CallSite call) {
         Type type = call.type();
-        if (!NativeValues.isNumber(type)) {
+        if (!NativeValues.isNumber(type) || Numbers.isUsuallyWide(type)) {
             return null;
         }
         Comparator<Object> order = NativeValues.order(type);

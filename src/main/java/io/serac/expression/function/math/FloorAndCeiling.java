@@ -25,7 +25,7 @@ public final class FloorAndCeiling implements ScalarFunction {
     @Override
     public @Nullable Implementation bind(CallSite call) {
         Type type = call.type();
-        if (!NativeValues.isNumber(type)) {
+        if (!NativeValues.isNumber(type) || Numbers.isUsuallyWide(call.argumentType(0))) {
             return null;
         }
         boolean down = call.name().equals("floor");
@@ -43,10 +43,7 @@ public final class FloorAndCeiling implements ScalarFunction {
         int scale = Numbers.scale(call.argumentType(0));
         return Implementation.infallible(row -> Numbers.narrow(type, whole(Numbers.widen(row[0]), scale, down)))
                 .increasing()
-                .formula(
-                        scale > NumberFormulas.MAX_SHIFT
-                                ? null
-                                : (arguments, _) -> formula(arguments.getFirst(), Decimals.longTenToNth(scale), down))
+                .formula((arguments, _) -> formula(arguments.getFirst(), Decimals.longTenToNth(scale), down))
                 .build();
     }
 

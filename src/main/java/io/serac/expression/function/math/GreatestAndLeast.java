@@ -10,6 +10,7 @@ import io.serac.expression.function.RangeMapping;
 import io.serac.expression.function.ScalarFunction;
 import io.serac.expression.value.LongSet;
 import io.serac.expression.value.NativeValues;
+import io.serac.expression.value.Numbers;
 import io.serac.type.ValueRange;
 import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trino.spi.type.Type;
@@ -29,7 +30,7 @@ public final class GreatestAndLeast implements ScalarFunction {
     @Override
     public @Nullable Implementation bind(CallSite call) {
         Type type = call.type();
-        if (!NativeValues.isOrdered(type)) {
+        if (!NativeValues.isOrdered(type) || Numbers.isUsuallyWide(type)) {
             return null;
         }
         boolean least = call.name().equals("least");

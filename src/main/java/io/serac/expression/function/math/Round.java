@@ -10,7 +10,6 @@ import io.serac.expression.function.ScalarFunction;
 import io.serac.expression.value.NativeValues;
 import io.serac.expression.value.Numbers;
 import io.trino.spi.TrinoException;
-import io.trino.spi.type.Decimals;
 import io.trino.spi.type.Int128;
 import io.trino.spi.type.Int128Math;
 import io.trino.spi.type.Type;
@@ -28,7 +27,10 @@ public final class Round implements ScalarFunction {
     public @Nullable Implementation bind(CallSite call) {
         Type type = call.type();
         Long digits = call.arity() == 1 ? Long.valueOf(0) : call.constantInteger(1);
-        if (!NativeValues.isNumber(type) || digits == null || Math.abs(digits) > NumberFormulas.MAX_SHIFT) {
+        if (!NativeValues.isNumber(type)
+                || Numbers.isUsuallyWide(call.argumentType(0))
+                || digits == null
+                || Math.abs(digits.doubleValue()) > NumberFormulas.MAX_SHIFT) {
             return null;
         }
         return NativeValues.isFloatingPoint(type)
@@ -49,12 +51,9 @@ public final class Round implements ScalarFunction {
                 .build();
     }
 
-    private static @Nullable Implementation ofExact(Type source, Type type, int digits) {
+    private static Implementation ofExact(Type source, Type type, int digits) {
         int dropped = Math.max(Numbers.scale(source) - digits, 0);
         int restored = dropped + Numbers.scale(type) - Numbers.scale(source);
-        if (dropped >= Decimals.MAX_PRECISION && restored > 0) {
-            return null;
-        }
         boolean canFail = dropped > 0 && Numbers.wholeDigits(type) <= Numbers.wholeDigits(source);
         Implementation.FormulaCode formula = (arguments, _) -> {
             Formula rounded = NumberFormulas.shift(arguments.getFirst(), -dropped, true);

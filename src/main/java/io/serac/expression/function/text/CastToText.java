@@ -13,6 +13,10 @@ import io.serac.expression.function.CallSite;
 import io.serac.expression.function.Implementation;
 import io.serac.expression.function.ScalarFunction;
 import io.serac.expression.value.NativeValues;
+import io.serac.expression.value.Numbers;
+import io.serac.vector.BytesVector;
+import io.serac.vector.LongVector;
+import io.serac.vector.Vector;
 import io.trino.spi.TrinoException;
 import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.Decimals;
@@ -44,6 +48,8 @@ public final class CastToText implements ScalarFunction {
     private static final ThreadLocal<DecimalFormat> REAL_FORMAT = ThreadLocal.withInitial(() -> scientific(6));
     /** No number, date or boolean has a longer text. */
     private static final int MAX_TEXT_LENGTH = 41;
+    /** A sign, 19 digits and a point. */
+    private static final int MAX_LONG_FORM_LENGTH = 21;
 
     @Override
     public Set<String> names() {
@@ -83,12 +89,52 @@ public final class CastToText implements ScalarFunction {
                     return utf8Slice(text);
                 })
                 .memoizeBy(value -> value);
+        int scale = Numbers.scale(source);
+        if (NativeValues.isNumber(source)
+                && !NativeValues.isFloatingPoint(source)
+                && scale <= Decimals.MAX_SHORT_PRECISION) {
+            builder.vector((arguments, _) ->
+                    arguments.getFirst() instanceof LongVector numbers ? printDigits(numbers, scale, limit) : null);
+        }
         // No exact number or date between two others has a longer text than both.
         return builder.safeIf(arguments -> !NativeValues.isFloatingPoint(source)
                         && Stream.of(arguments[0].low(), arguments[0].high())
                                 .allMatch(bound ->
                                         bound != null && print.apply(bound).length() <= limit))
                 .build();
+    }
+
+    /** Writes the numbers from the end of the array backwards, since their digits come so. Null if one is too long. */
+    private static @Nullable Vector printDigits(LongVector numbers, int scale, int limit) {
+        int size = numbers.size();
+        byte[] data = new byte[size * MAX_LONG_FORM_LENGTH];
+        int[] starts = new int[size];
+        int[] lengths = new int[size];
+        int start = data.length;
+        for (int i = size - 1; i >= 0; i--) {
+            int end = start;
+            if (!numbers.isNull(i)) {
+                long value = numbers.values()[i];
+                // Negative, because the least long has no positive twin.
+                long rest = value < 0 ? value : -value;
+                for (int digit = 0; rest != 0 || digit <= scale; digit++) {
+                    if (digit == scale && scale > 0) {
+                        data[--start] = '.';
+                    }
+                    data[--start] = (byte) ('0' - rest % 10);
+                    rest /= 10;
+                }
+                if (value < 0) {
+                    data[--start] = '-';
+                }
+            }
+            if (end - start > limit) {
+                return null;
+            }
+            starts[i] = start;
+            lengths[i] = end - start;
+        }
+        return new BytesVector(data, starts, lengths, numbers.valid(), size);
     }
 
     private static Implementation ofTimestamp(Type source, TimeZoneKey zone) {

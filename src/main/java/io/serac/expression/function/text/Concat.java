@@ -50,9 +50,7 @@ public final class Concat implements ScalarFunction {
         long total = 0;
         for (BytesVector part : parts) {
             valid = Validity.and(valid, part.valid(), size);
-            for (int i = 0; i < size; i++) {
-                total += part.lengths()[i];
-            }
+            total += part.totalLength();
         }
         byte[] data = new byte[ResultVectorBuilder.checkedBytes(total)];
         int[] starts = new int[size];
