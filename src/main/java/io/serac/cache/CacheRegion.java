@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class CacheRegion<K, V extends Retained> {
     private final String name;
     private final NodeCache cache;
+    private final boolean holdsData;
     private final Map<K, CompletableFuture<Optional<V>>> loads = new ConcurrentHashMap<>();
     private final LongAdder entries = new LongAdder();
     private final LongAdder bytes = new LongAdder();
@@ -20,7 +21,8 @@ public final class CacheRegion<K, V extends Retained> {
     private final LongAdder misses = new LongAdder();
     private final LongAdder evictions = new LongAdder();
 
-    CacheRegion(String name, NodeCache cache) {
+    CacheRegion(String name, NodeCache cache, boolean holdsData) {
+        this.holdsData = holdsData;
         this.name = name;
         this.cache = cache;
     }
@@ -66,13 +68,34 @@ public final class CacheRegion<K, V extends Retained> {
         return cache.contains(this, key);
     }
 
-    /** Stores a complete value. Storing it again weighs it again. */
+    /**
+     * Like {@link #get}, but gives null and loads nothing if the cache would not keep a value of this size. The caller
+     * then does without a copy that lasts.
+     */
+    public @Nullable V getIfWorthKeeping(K key, long expectedBytes, Supplier<? extends V> loader) {
+        V value = getIfCached(key);
+        if (value != null) {
+            return value;
+        }
+        if (loads.containsKey(key) || wouldKeep(key, expectedBytes)) {
+            return get(key, loader);
+        }
+        misses.increment();
+        return null;
+    }
+
+    /** Whether to make a value whose only use is to be cached. Asking again and again earns the key its place. */
+    public boolean wouldKeep(K key, long expectedBytes) {
+        return cache.wouldKeep(this, key, expectedBytes);
+    }
+
+    /** Offers a complete value, which a full cache may refuse. Storing it again weighs it again. */
     public void put(K key, V value) {
         cache.store(this, key, value);
     }
 
     public void invalidate(K key) {
-        cache.remove(this, key);
+        cache.remove(new CacheEntry.Key(this, key));
     }
 
     private V load(K key, Supplier<? extends V> loader, CompletableFuture<Optional<V>> outcome) {
@@ -98,6 +121,14 @@ public final class CacheRegion<K, V extends Retained> {
     @SuppressWarnings("unchecked")
     private @Nullable V find(K key) {
         return (V) cache.find(this, key);
+    }
+
+    String name() {
+        return name;
+    }
+
+    boolean holdsData() {
+        return holdsData;
     }
 
     void added(long entryBytes) {

@@ -1,88 +1,137 @@
 package io.serac.cache;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.RemovalCause;
-import com.google.common.primitives.Ints;
+import com.google.common.base.Ticker;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Everything that Serac keeps between queries on one node, under one byte budget. Regions compete for the budget by
- * frequency of use (Caffeine's W-TinyLFU), so one large scan cannot push out what dashboards keep asking for.
- */
+/** Everything that Serac keeps between queries on one node, under one byte budget. See {@link EvictionPolicy}. */
 public final class NodeCache {
-    /** Caffeine's node, its table slot, our two wrappers and a small key. */
+    /** The nodes and slots of two hash tables, the entry, its key and a small key inside that. */
     private static final int ENTRY_OVERHEAD_BYTES = 200;
 
     private final Map<String, CacheRegion<?, ?>> regions = new ConcurrentSkipListMap<>();
-    private final Cache<Key, Weighed> entries;
+
+    /** Read without the lock, and changed only with it. */
+    private final Map<CacheEntry.Key, CacheEntry> entries = new ConcurrentHashMap<>();
+
+    @GuardedBy("this")
+    private final EvictionPolicy policy;
+
+    private volatile long maxBytes;
 
     public NodeCache(long maxBytes) {
-        entries = Caffeine.newBuilder()
-                .maximumWeight(maxBytes)
-                .executor(Runnable::run)
-                .weigher((Key _, Weighed entry) -> entry.bytes())
-                .removalListener(NodeCache::onRemoval)
-                .build();
+        this(maxBytes, Ticker.systemTicker());
     }
 
-    /** The region of that name, made on first use. All who use one name must use the same key and value types. */
-    @SuppressWarnings("unchecked")
+    NodeCache(long maxBytes, Ticker ticker) {
+        this.maxBytes = maxBytes;
+        this.policy = new EvictionPolicy(maxBytes, ticker);
+    }
+
+    /**
+     * The region of that name, for entries that are derived from files and spare reading them. It is made on first use.
+     * All who use one name must use the same key and value types.
+     */
     public <K, V extends Retained> CacheRegion<K, V> region(String name) {
-        return (CacheRegion<K, V>) regions.computeIfAbsent(name, _ -> new CacheRegion<>(name, this));
+        return region(name, false);
+    }
+
+    /** A region for decompressed copies of files' bytes, which give way to the entries of other regions. */
+    public <K, V extends Retained> CacheRegion<K, V> dataRegion(String name) {
+        return region(name, true);
+    }
+
+    @SuppressWarnings("unchecked")
+    private <K, V extends Retained> CacheRegion<K, V> region(String name, boolean holdsData) {
+        return (CacheRegion<K, V>) regions.computeIfAbsent(name, _ -> new CacheRegion<>(name, this, holdsData));
     }
 
     public long maxBytes() {
-        return entries.policy().eviction().orElseThrow().getMaximum();
+        return maxBytes;
     }
 
-    public void resize(long maxBytes) {
-        entries.policy().eviction().orElseThrow().setMaximum(maxBytes);
+    public synchronized void resize(long newMaxBytes) {
+        maxBytes = newMaxBytes;
+        evict(policy.resize(newMaxBytes));
     }
 
-    public void flush() {
-        entries.invalidateAll();
+    public synchronized void flush() {
+        for (CacheEntry entry : entries.values()) {
+            remove(entry.key);
+        }
+        policy.forgetRequests();
     }
 
     public List<CacheStatistics> statistics() {
-        entries.cleanUp();
         return regions.values().stream().map(CacheRegion::statistics).toList();
     }
 
     @Nullable
     Retained find(CacheRegion<?, ?> region, Object key) {
-        Weighed entry = entries.getIfPresent(new Key(region, key));
-        return entry == null ? null : entry.value();
+        CacheEntry entry = entries.get(new CacheEntry.Key(region, key));
+        if (entry == null) {
+            return null;
+        }
+        synchronized (this) {
+            policy.recordHit(entry);
+        }
+        return entry.value;
     }
 
     boolean contains(CacheRegion<?, ?> region, Object key) {
-        return entries.asMap().containsKey(new Key(region, key));
+        return entries.containsKey(new CacheEntry.Key(region, key));
+    }
+
+    boolean wouldKeep(CacheRegion<?, ?> region, Object key, long valueBytes) {
+        CacheEntry.Key entryKey = new CacheEntry.Key(region, key);
+        long bytes = entryBytes(key, valueBytes);
+        synchronized (this) {
+            return entries.containsKey(entryKey) || policy.wouldAdmit(entryKey, bytes);
+        }
     }
 
     void store(CacheRegion<?, ?> region, Object key, Retained value) {
-        long keyBytes = key instanceof Retained retained ? retained.retainedBytes() : 0;
-        long bytes = ENTRY_OVERHEAD_BYTES + keyBytes + value.retainedBytes();
-        // A weight is an int: anything larger could not be accounted for.
-        if (bytes <= Integer.MAX_VALUE) {
-            region.added(bytes);
-            entries.put(new Key(region, key), new Weighed(value, Ints.checkedCast(bytes)));
+        CacheEntry entry =
+                new CacheEntry(new CacheEntry.Key(region, key), value, entryBytes(key, value.retainedBytes()));
+        synchronized (this) {
+            CacheEntry replaced = entries.get(entry.key);
+            if (replaced != null) {
+                policy.remove(replaced);
+                region.removed(replaced.bytes, false);
+            }
+            List<CacheEntry> victims = policy.admit(entry, replaced);
+            if (victims == null) {
+                entries.remove(entry.key);
+            } else {
+                evict(victims);
+                entries.put(entry.key, entry);
+                region.added(entry.bytes);
+            }
         }
     }
 
-    void remove(CacheRegion<?, ?> region, Object key) {
-        entries.invalidate(new Key(region, key));
+    private static long entryBytes(Object key, long valueBytes) {
+        return ENTRY_OVERHEAD_BYTES + (key instanceof Retained retained ? retained.retainedBytes() : 0) + valueBytes;
     }
 
-    private static void onRemoval(@Nullable Key key, @Nullable Weighed entry, RemovalCause cause) {
-        if (key != null && entry != null) {
-            key.region().removed(entry.bytes(), cause.wasEvicted());
+    synchronized void remove(CacheEntry.Key key) {
+        CacheEntry entry = entries.remove(key);
+        if (entry != null) {
+            policy.remove(entry);
+            key.region().removed(entry.bytes, false);
         }
     }
 
-    private record Key(CacheRegion<?, ?> region, Object key) {}
-
-    private record Weighed(Retained value, int bytes) {}
+    @GuardedBy("this")
+    private void evict(List<CacheEntry> victims) {
+        for (CacheEntry victim : victims) {
+            entries.remove(victim.key);
+            policy.evict(victim);
+            victim.key.region().removed(victim.bytes, true);
+        }
+    }
 }

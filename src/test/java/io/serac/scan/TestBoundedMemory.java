@@ -1,21 +1,19 @@
 package io.serac.scan;
 
 import static io.serac.testing.SeracQueryRunner.without;
-import static io.trino.testing.assertions.Assert.assertEventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.serac.connector.session.Shortcut;
 import io.serac.metrics.Counter;
+import io.serac.testing.FinishedQueries;
 import io.serac.testing.QueryCounters;
 import io.serac.testing.SeracQueryRunner;
 import io.trino.Session;
-import io.trino.execution.QueryInfo;
 import io.trino.operator.OperatorStats;
 import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.QueryRunner;
 import io.trino.testing.QueryRunner.MaterializedResultWithPlan;
 import java.util.List;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** Scaled-down forms of {@link TestSmallHeap}, which look at the memory that scans report. */
@@ -119,10 +117,10 @@ final class TestBoundedMemory extends AbstractTestQueryFramework {
 
     private OperatorStats scanOf(Session session, String query) {
         MaterializedResultWithPlan result = getQueryRunner().executeWithPlan(session, query);
-        Supplier<QueryInfo> info =
-                () -> getQueryRunner().getCoordinator().getQueryManager().getFullQueryInfo(result.queryId());
-        assertEventually(() -> assertThat(info.get().isFinalQueryInfo()).isTrue());
-        return info.get().getQueryStats().getOperatorSummaries().stream()
+        return FinishedQueries.finalInfo(getQueryRunner(), result.queryId())
+                .getQueryStats()
+                .getOperatorSummaries()
+                .stream()
                 .filter(operator -> operator.getPhysicalInputPositions() > 0)
                 .findFirst()
                 .orElseThrow();

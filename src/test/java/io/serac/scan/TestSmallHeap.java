@@ -116,11 +116,8 @@ final class TestSmallHeap {
     }
 
     public static void main(String[] arguments) {
-        // A testing server has a fixed, small memory pool unless it is given a real server's defaults.
-        try (QueryRunner runner = SeracQueryRunner.builder()
-                .addExtraProperty("query.max-memory-per-node", "30%")
-                .addExtraProperty("memory.heap-headroom-per-node", "30%")
-                .build()) {
+        try (QueryRunner runner = SeracQueryRunner.builder().build()) {
+
             for (Scenario scenario : Scenario.values()) {
                 if (scenario.name().matches(arguments[0])) {
                     scenario.run(runner);

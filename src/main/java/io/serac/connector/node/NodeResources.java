@@ -1,5 +1,6 @@
 package io.serac.connector.node;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.google.inject.Inject;
 import io.airlift.units.DataSize;
 import io.serac.cache.NodeCache;
@@ -26,6 +27,7 @@ public final class NodeResources {
     private static final double WRITERS_SHARE_OF_HEAP = 0.15;
 
     /** By node, since a test cluster runs several in one JVM. Its monitor guards every set of holders too. */
+    @GuardedBy("NODES")
     private static final Map<String, Shared> NODES = new HashMap<>();
 
     private final String nodeId;

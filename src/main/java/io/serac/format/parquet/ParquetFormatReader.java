@@ -22,7 +22,7 @@ public final class ParquetFormatReader implements FormatReader {
         this.types = types;
         this.files = new ParquetFiles(cache);
         this.pruners = new Pruners(cache);
-        this.dictionaries = cache.region("parquet_dictionaries");
+        this.dictionaries = cache.dataRegion("parquet_dictionaries");
     }
 
     @Override

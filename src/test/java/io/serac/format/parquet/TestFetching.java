@@ -133,15 +133,28 @@ final class TestFetching {
         Reading big = new Reading(file(WIDE), ID, TEXT, KIND).through(cache);
         hot.readAll();
         long pages = hot.count(PAGES_READ);
-        // The cache counts uses only once it is half full.
         big.readAll();
         for (int run = 0; run < 10; run++) {
             hot.readAll();
         }
         big.from(MemoryFile.local("other", WIDE)).readAll();
         hot.readAll();
-        // Its counts are approximate. Eviction by age alone would have kept no page.
+        // Eviction by age alone would have kept no page.
         assertThat(hot.count(PAGES_READ)).isLessThan(pages / 2);
+    }
+
+    @Test
+    void fileLargerThanTheCacheKeepsItsFooterAndAPartOfItsPages() {
+        NodeCache cache = new NodeCache(8 << 20);
+        Reading reading = new Reading(file(WIDE), ID, TEXT, KIND).through(cache);
+        List<Object> expected = reading.values(2);
+        long pages = reading.count(PAGES_READ);
+        for (int run = 0; run < 3; run++) {
+            assertThat(reading.values(2)).isEqualTo(expected);
+            assertThat(reading.count(FOOTERS_FROM_CACHE)).isEqualTo(1);
+            assertThat(reading.count(PAGES_READ)).isBetween(pages / 2, pages * 3 / 4);
+        }
+        assertThat(cache.statistics()).allMatch(region -> region.evictions() == 0);
     }
 
     @Test

@@ -28,6 +28,7 @@ public final class ColumnReader {
     private @Nullable ChunkDictionary dictionary;
     private @Nullable Page page;
     private int pageStart;
+    private long uncachedDictionaryBytes;
 
     public ColumnReader(
             TypedLeaf column, ChunkPages pages, CacheRegion<ChunkDictionary.Key, ChunkDictionary> dictionaries) {
@@ -158,11 +159,9 @@ public final class ColumnReader {
             boolean withNull = nullNeeded
                     || (column.leaf().maxDefinition() > 0
                             && pages.chunk().statistics().nullCount() > 0);
-            dictionary = usesCache()
-                    ? dictionaries.get(
-                            new ChunkDictionary.Key(pages.key(), column.type(), withNull),
-                            () -> loadDictionary(withNull))
-                    : loadDictionary(withNull);
+            ChunkDictionary.Key key = new ChunkDictionary.Key(pages.key(), column.type(), withNull);
+            dictionary = usesCache() ? dictionaries.get(key, () -> loadDictionary(withNull)) : loadDictionary(withNull);
+            uncachedDictionaryBytes = usesCache() && dictionaries.contains(key) ? 0 : dictionary.retainedBytes();
         }
         return dictionary;
     }
@@ -176,9 +175,6 @@ public final class ColumnReader {
     }
 
     public long retainedBytes() {
-        if (usesCache()) {
-            return 0;
-        }
-        return (page == null ? 0 : page.retainedBytes()) + (dictionary == null ? 0 : dictionary.retainedBytes());
+        return pages.retainedBytes() + uncachedDictionaryBytes;
     }
 }

@@ -3,6 +3,7 @@ package io.serac.format.parquet.page;
 import static io.serac.format.parquet.encoding.ParquetException.damaged;
 import static io.serac.format.parquet.page.FileBytes.SMALL_BYTES;
 import static io.serac.format.parquet.page.FileBytes.WINDOW_BYTES;
+import static java.util.Objects.requireNonNullElseGet;
 
 import io.airlift.slice.Slice;
 import io.serac.format.nested.Leaf;
@@ -36,6 +37,7 @@ public final class ChunkPages {
     private @Nullable PageDirectory directory;
     private BufferPool.@Nullable Lease lease;
     private @Nullable Page loaded;
+    private boolean loadedIsCached;
     private long loadedEntry;
     private long nextEntry;
     private long readAheadFrom;
@@ -104,14 +106,16 @@ public final class ChunkPages {
         return directory().pages().get(directory().pageOf(entry));
     }
 
-    /** Without the data cache, a page is valid only until the next is loaded. */
+    /** A page that the cache does not keep is valid only until the next is loaded. */
     public Page load(Location location) {
         pagesUsed++;
         nextEntry = location.firstEntry();
         dropPeekedBefore(nextEntry);
         Page page = peeked.remove(nextEntry);
+        Page cached = page == null ? throughCache(location) : null;
+        loadedIsCached = cached != null;
         if (page == null) {
-            page = usesCache() ? throughCache(location) : decode(location, renewLease());
+            page = cached == null ? decode(location, renewLease()) : cached;
         }
         loaded = page;
         loadedEntry = nextEntry;
@@ -124,7 +128,13 @@ public final class ChunkPages {
             return loaded;
         }
         return peeked.computeIfAbsent(
-                location.firstEntry(), _ -> usesCache() ? throughCache(location) : decode(location, Buffers.FRESH));
+                location.firstEntry(),
+                _ -> requireNonNullElseGet(throughCache(location), () -> decode(location, Buffers.FRESH)));
+    }
+
+    /** What the page that was loaded last takes outside the cache. */
+    public long retainedBytes() {
+        return loaded == null || loadedIsCached ? 0 : loaded.retainedBytes();
     }
 
     public void dropPeekedBefore(long entry) {
@@ -135,8 +145,20 @@ public final class ChunkPages {
         return file.request().options().dataCache();
     }
 
-    private Page throughCache(Location location) {
-        return file.shared().pages.get(key(location.range().start()), () -> decode(location, Buffers.FRESH));
+    /** Null if the cache has no use for the page, which is then better decompressed into a buffer that is used again. */
+    private @Nullable Page throughCache(Location location) {
+        if (!usesCache()) {
+            return null;
+        }
+        double expansion = Math.max(
+                1,
+                (double) chunk.uncompressedSize()
+                        / (double) Math.max(1, chunk.range().length()));
+        long expectedBytes = (long) Math.min(
+                Limits.PAGE_BYTES, expansion * (double) location.range().length());
+        return file.shared()
+                .pages
+                .getIfWorthKeeping(key(location.range().start()), expectedBytes, () -> decode(location, Buffers.FRESH));
     }
 
     private Buffers renewLease() {

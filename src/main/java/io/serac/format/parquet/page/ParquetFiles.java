@@ -36,7 +36,7 @@ public final class ParquetFiles {
     public ParquetFiles(NodeCache cache) {
         footers = cache.region("parquet_footers");
         directories = cache.region("parquet_page_directories");
-        pages = cache.region("parquet_pages");
+        pages = cache.dataRegion("parquet_pages");
     }
 
     public ParquetFile open(ReadRequest request) {
