@@ -25,6 +25,8 @@ public final class Minio implements Closeable {
     private final String bucket;
     private final AwsBasicCredentials keys;
     private final S3Client client;
+    // Kept, since one that is garbage collected closes the client
+    private final FileIO fileIo;
 
     public Minio(String bucket, String accessKey, String secretKey) throws IOException, InterruptedException {
         this.bucket = bucket;
@@ -36,6 +38,7 @@ public final class Minio implements Closeable {
                 .forcePathStyle(true)
                 .credentialsProvider(StaticCredentialsProvider.create(keys))
                 .build();
+        this.fileIo = new S3FileIO(() -> client);
         service.start(
                 Map.of(
                         "MINIO_ROOT_USER",
@@ -82,7 +85,7 @@ public final class Minio implements Closeable {
 
     /** Iceberg's own S3 client. */
     public FileIO fileIo() {
-        return new S3FileIO(() -> client);
+        return fileIo;
     }
 
     /** Credentials from MinIO's token service, under the names with which a REST catalog vends them. */
