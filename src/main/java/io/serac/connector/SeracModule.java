@@ -9,6 +9,7 @@ import com.google.inject.Provides;
 import com.google.inject.Scopes;
 import io.serac.connector.aggregate.AggregateModule;
 import io.serac.connector.history.ScanHistoryModule;
+import io.serac.connector.lookup.LookupModule;
 import io.serac.connector.maintenance.MaintenanceModule;
 import io.serac.connector.metadatatable.MetadataTableModule;
 import io.serac.connector.node.NodeModule;
@@ -58,6 +59,7 @@ final class SeracModule implements Module {
         binder.install(new ScanHistoryModule());
         binder.install(new AggregateModule());
         binder.install(new PartialAggregationModule());
+        binder.install(new LookupModule());
         binder.install(new WriteModule());
         binder.install(new MaintenanceModule());
     }

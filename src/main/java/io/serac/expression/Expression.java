@@ -15,12 +15,12 @@ import java.util.function.IntFunction;
     @JsonSubTypes.Type(value = Column.class, name = "column"),
     @JsonSubTypes.Type(value = Literal.class, name = "literal"),
     @JsonSubTypes.Type(value = InDomain.class, name = "inDomain"),
-    @JsonSubTypes.Type(value = InSubquery.class, name = "inSubquery"),
+    @JsonSubTypes.Type(value = InLookup.class, name = "inLookup"),
     @JsonSubTypes.Type(value = Like.class, name = "like"),
     @JsonSubTypes.Type(value = Call.class, name = "call"),
     @JsonSubTypes.Type(value = FunctionCall.class, name = "function")
 })
-public sealed interface Expression permits Column, Literal, InDomain, InSubquery, Like, Call, FunctionCall {
+public sealed interface Expression permits Column, Literal, InDomain, InLookup, Like, Call, FunctionCall {
     Type type();
 
     List<Expression> arguments();

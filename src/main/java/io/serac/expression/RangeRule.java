@@ -22,7 +22,7 @@ abstract class RangeRule {
             case Column column -> new ValueRule.OfColumn(column);
             case Literal literal -> new ValueRule.OfLiteral(literal);
             case InDomain predicate -> new PredicateRule.OfDomain(predicate);
-            case InSubquery predicate -> new PredicateRule.Unknown(predicate);
+            case InLookup predicate -> new PredicateRule.Unknown(predicate);
             case Like like -> new PredicateRule.OfLike(like);
             case FunctionCall call -> new ValueRule.OfFunction(call);
             case Call call ->

@@ -37,7 +37,7 @@ public interface RowFunction {
             }
             case Literal literal -> _ -> literal.value();
             case InDomain predicate -> inDomain(predicate, arguments.getFirst());
-            case InSubquery _ -> throw new IllegalStateException("The subquery has not run: " + expression);
+            case InLookup _ -> throw new IllegalStateException("The look-up is not built: " + expression);
             case Like like -> {
                 LikePattern pattern = new LikePattern(like.pattern());
                 yield strict(arguments.getFirst(), value -> pattern.matches((Slice) value));

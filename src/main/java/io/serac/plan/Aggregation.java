@@ -7,6 +7,7 @@ import io.serac.expression.Expression;
 import io.trino.spi.type.Type;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 
 /** A pushed-down aggregation. Its output columns are the keys, then the calls. */
 public record Aggregation(List<Expression> keys, List<AggregateCall> calls, Step step) {
@@ -30,6 +31,12 @@ public record Aggregation(List<Expression> keys, List<AggregateCall> calls, Step
 
     public boolean isPartial() {
         return step == Step.PARTIAL;
+    }
+
+    /** The keys and the calls' arguments. */
+    public List<Expression> inputs() {
+        return Stream.concat(keys.stream(), calls.stream().flatMap(call -> call.arguments().stream()))
+                .toList();
     }
 
     /** The type of a key, or of a call's result. */

@@ -1,6 +1,7 @@
 package io.serac.plan;
 
 import io.serac.expression.Column;
+import io.serac.expression.InLookup;
 import io.serac.expression.value.NativeValues;
 import io.serac.manifest.ColumnMetrics;
 import io.serac.manifest.Manifest;
@@ -24,6 +25,12 @@ record ColumnSummary(ValueRange range, ColumnEstimate estimate) {
     /** @param tableDistinct the distinct values in the whole table, or NaN */
     static ColumnSummary of(Column column, List<PlannedRows> parts, double tableDistinct, TableSnapshot table) {
         Type type = column.type();
+        if (InLookup.isLookedUp(column.fieldId())) {
+            return new ColumnSummary(
+                    ValueRange.UNKNOWN,
+                    new ColumnEstimate(
+                            0, tableDistinct, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY, Double.NaN));
+        }
         if (!NativeValues.isOrdered(type) || table.schema().findField(column.fieldId()) == null) {
             return new ColumnSummary(ValueRange.UNKNOWN, ColumnEstimate.UNKNOWN);
         }

@@ -7,6 +7,7 @@ import io.serac.cache.Retained;
 import io.serac.expression.Column;
 import io.serac.expression.Expression;
 import io.serac.expression.Expressions;
+import io.serac.expression.InLookup;
 import io.serac.manifest.TableSnapshot;
 import io.serac.metrics.Counters;
 import io.serac.storage.FileId;
@@ -102,7 +103,10 @@ public final class Estimator {
                 parts.addAll(manifest.files());
             }
         }
-        Map<Integer, Double> distinctCounts = DistinctCounts.of(table);
+        Map<Integer, Double> distinctCounts = new HashMap<>(DistinctCounts.of(table));
+        InLookup.allOf(key.conjuncts())
+                .forEach(join ->
+                        join.distinctValues().forEach((fieldId, count) -> distinctCounts.put(fieldId, (double) count)));
         List<PlannedRows> sample = sample(parts, MAX_SUMMARIZED_PARTS);
         Map<Column, ColumnSummary> summaries = new HashMap<>();
         Function<Column, ColumnSummary> summarize = column -> summaries.computeIfAbsent(

@@ -2,6 +2,7 @@ package io.serac.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ImmutableMap;
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.SliceInput;
 import io.airlift.slice.SliceOutput;
@@ -61,6 +62,11 @@ public final class ScanUnits {
             TaggedValues.writeBytes(out, unit.residual().toByteArray());
             out.writeBoolean(unit.sortRange().isPresent());
             unit.sortRange().ifPresent(this::writeRange);
+            writeNumber(unit.keyRanges().size());
+            unit.keyRanges().forEach((fieldId, range) -> {
+                writeNumber(fieldId);
+                writeRange(range);
+            });
         }
 
         private void writeRange(ValueRange range) {
@@ -143,7 +149,16 @@ public final class ScanUnits {
                     readNumber(),
                     readNumber(),
                     BitSet.valueOf(TaggedValues.readBytes(in)),
-                    in.readBoolean() ? Optional.of(readRange()) : Optional.empty());
+                    in.readBoolean() ? Optional.of(readRange()) : Optional.empty(),
+                    readKeyRanges());
+        }
+
+        private Map<Integer, ValueRange> readKeyRanges() {
+            ImmutableMap.Builder<Integer, ValueRange> ranges = ImmutableMap.builder();
+            for (int left = readCount(); left > 0; left--) {
+                ranges.put(readCount(), readRange());
+            }
+            return ranges.buildOrThrow();
         }
 
         private ValueRange readRange() {

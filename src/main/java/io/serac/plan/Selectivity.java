@@ -4,7 +4,7 @@ import io.serac.expression.Call;
 import io.serac.expression.Column;
 import io.serac.expression.Expression;
 import io.serac.expression.InDomain;
-import io.serac.expression.InSubquery;
+import io.serac.expression.InLookup;
 import io.serac.expression.Like;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
@@ -57,8 +57,12 @@ final class Selectivity {
     private double of(Expression predicate) {
         return switch (predicate) {
             case InDomain(Expression value, Domain domain) -> ofDomain(values.apply(value), domain);
-            case InSubquery(Expression value, long maxResults) ->
-                Math.min(maxResults * shareOfOne(values.apply(value).distinctValues()), 1);
+            case InLookup join ->
+                Math.min(
+                        join.maxKeys()
+                                * shareOfOne(
+                                        values.apply(join.keys().getFirst()).distinctValues()),
+                        1);
             case Like _ -> PATTERN;
             case Column _ -> RANGE;
             case Call(Call.Operator operator, List<Expression> terms) ->

@@ -15,6 +15,7 @@ import java.util.List;
 public record ScanContext(
         TableShape shape,
         List<Expression> filter,
+        JoinedDimensions joins,
         TableStorage storage,
         ReadOptions options,
         KernelMode kernelMode,

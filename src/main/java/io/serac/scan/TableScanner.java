@@ -72,7 +72,7 @@ public final class TableScanner {
     /** The same scan with other conjuncts. */
     public TableScanner withFilter(List<Expression> filter) {
         return followedBy(new ScanContext(
-                shape(), filter, storage(), context.options(), context.kernelMode(), countsFromMetadata()));
+                shape(), filter, joins(), storage(), context.options(), context.kernelMode(), countsFromMetadata()));
     }
 
     public TableShape shape() {
@@ -85,6 +85,10 @@ public final class TableScanner {
 
     public List<Expression> filter() {
         return context.filter();
+    }
+
+    public JoinedDimensions joins() {
+        return context.joins();
     }
 
     public boolean countsFromMetadata() {
@@ -124,17 +128,18 @@ public final class TableScanner {
                                 memory::addDeleteKeyBytes));
     }
 
-    /** The unit's live rows that pass the filter. They are the same rows whichever columns are asked for. */
+    /** The unit's live rows that pass the filter, after the joins. They are the same whichever columns are asked for. */
     public BatchReader openOwnRows(ScanUnit unit, Set<Integer> fieldIds) {
         boolean wholeFile = unit.length() == ScanUnit.END_OF_FILE;
-        return open(
+        BatchReader rows = open(
                 unit,
-                fieldIds,
+                joins().fieldsToRead(fieldIds),
                 deletedRows(unit.file()),
-                List::of,
+                joins()::pruning,
                 UnaryOperator.identity(),
                 batch -> applyFilter(unit, batch),
                 countsFromMetadata() && wholeFile);
+        return joins().join(rows, evaluators);
     }
 
     /**

@@ -119,7 +119,7 @@ final class TestGoldenPlans {
             case TopNNode topN -> Optional.of("TopN").filter(_ -> topN.getStep() != TopNNode.Step.PARTIAL);
             case JoinNode join -> Optional.of(join.getType().getJoinLabel());
             case TableScanNode scan ->
-                Optional.of(scan.getTable().connectorHandle().toString().replaceFirst("@\\d+", ""));
+                Optional.of(scan.getTable().connectorHandle().toString().replaceAll("@\\d+", ""));
             default -> Optional.of(node.getClass().getSimpleName().replaceFirst("Node$", ""));
         };
     }

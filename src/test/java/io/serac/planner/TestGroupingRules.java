@@ -21,7 +21,8 @@ final class TestGroupingRules {
     private final PlannerQueries queries;
 
     TestGroupingRules(PlannerQueries queries) {
-        this.queries = queries;
+        // With look-ups, most joins here would not reach the rules.
+        this.queries = queries.with("join_pushdown_enabled", "false");
     }
 
     @Test

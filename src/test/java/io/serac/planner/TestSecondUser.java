@@ -57,6 +57,24 @@ final class TestSecondUser {
     }
 
     @Test
+    void testRestrictionsOnADimension() {
+        QualifiedObjectName stores = new QualifiedObjectName("serac", "test", "stores");
+        String sql = CHART.formatted("facts");
+        access.rowFilter(stores, "second", expression("size <> 2"));
+        access.columnMask(stores, "region", "second", expression("substr(region, 1, 1)"));
+        assertThat(second.explain(sql)).contains("lookup=");
+        assertThat(second.rows(sql))
+                .isEqualTo(first.bundled()
+                        .rows(sql.replace(
+                                "stores", "(SELECT store, substr(region, 1, 1) region FROM stores WHERE size <> 2)")))
+                .isNotEqualTo(first.rows(sql));
+        first.assertRight(sql);
+
+        access.deny(privilege("second", "stores.region", SELECT_COLUMN));
+        assertThatThrownBy(() -> second.execute(sql)).hasMessageContaining("Access Denied");
+    }
+
+    @Test
     void testDeniedColumns() {
         access.deny(privilege("second", "facts.price", SELECT_COLUMN));
         assertThatThrownBy(() -> second.execute(CHART.formatted("facts"))).hasMessageContaining("Access Denied");

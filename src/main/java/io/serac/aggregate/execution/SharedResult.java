@@ -4,45 +4,54 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.trino.spi.Page;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one page of an aggregation that several splits wait for. The first to ask owns the aggregation and the others
- * help it. If that split is closed before the end, one of them starts over.
+ * A value that several splits wait for. The first to ask makes it, and the others help. If that split is closed before the
+ * end, one of them starts over.
  */
-public final class SharedResult {
+public final class SharedResult<T> {
     // Empty if its owner gave up.
     @GuardedBy("this")
-    private CompletableFuture<Optional<Page>> attempt = CompletableFuture.completedFuture(Optional.empty());
+    private CompletableFuture<Optional<T>> attempt = CompletableFuture.completedFuture(Optional.empty());
 
-    private record Part(AggregationStepper stepper, boolean owns, CompletableFuture<Optional<Page>> attempt) {}
+    private record Part<T>(AggregationStepper stepper, boolean owns, CompletableFuture<Optional<T>> attempt) {}
 
-    /** A split's share of the work. It emits nothing, and finishes when the page is there. */
-    public AggregationStepper await(Supplier<AggregationStepper> owner, Supplier<AggregationStepper> helper) {
+    /**
+     * A split's share of the work. It emits nothing, and finishes when the value is there.
+     *
+     * @param owner starts making the value, and is given whom to hand it to
+     */
+    public AggregationStepper await(
+            Function<Consumer<T>, AggregationStepper> owner, Supplier<AggregationStepper> helper) {
         return new Waiter(owner, helper);
     }
 
-    public synchronized Optional<Page> page() {
+    public synchronized Optional<T> value() {
         return attempt.getNow(Optional.empty());
     }
 
-    private synchronized Part join(Supplier<AggregationStepper> owner, Supplier<AggregationStepper> helper) {
-        if (!attempt.isDone() || page().isPresent()) {
-            return new Part(helper.get(), false, attempt);
+    private synchronized Part<T> join(
+            Function<Consumer<T>, AggregationStepper> owner, Supplier<AggregationStepper> helper) {
+        if (!attempt.isDone() || value().isPresent()) {
+            return new Part<>(helper.get(), false, attempt);
         }
-        Part part = new Part(owner.get(), true, new CompletableFuture<>());
-        attempt = part.attempt();
+        CompletableFuture<Optional<T>> next = new CompletableFuture<>();
+        Part<T> part = new Part<>(owner.apply(value -> next.complete(Optional.of(value))), true, next);
+        attempt = next;
         return part;
     }
 
     private final class Waiter implements AggregationStepper {
-        private final Supplier<AggregationStepper> owner;
+        private final Function<Consumer<T>, AggregationStepper> owner;
         private final Supplier<AggregationStepper> helper;
-        private @Nullable Part part;
+        private @Nullable Part<T> part;
         private boolean finished;
 
-        Waiter(Supplier<AggregationStepper> owner, Supplier<AggregationStepper> helper) {
+        Waiter(Function<Consumer<T>, AggregationStepper> owner, Supplier<AggregationStepper> helper) {
             this.owner = owner;
             this.helper = helper;
         }
@@ -50,7 +59,7 @@ public final class SharedResult {
         @Override
         public CompletableFuture<?> step() {
             if (part == null) {
-                finished = page().isPresent();
+                finished = value().isPresent();
                 part = finished ? null : join(owner, helper);
                 return READY;
             }
@@ -58,14 +67,12 @@ public final class SharedResult {
                 leave();
                 return READY;
             }
-            Page page = part.stepper().takePage();
-            if (page != null) {
-                part.attempt().complete(Optional.of(page));
-                return READY;
+            if (part.stepper().isFinished()) {
+                return part.attempt().copy();
             }
-            return part.stepper().isFinished()
-                    ? part.attempt().copy()
-                    : part.stepper().step();
+            CompletableFuture<?> blocked = part.stepper().step();
+            // A helper may wait for work that never comes, if the owner finds the value in a cache.
+            return blocked.isDone() ? blocked : CompletableFuture.anyOf(blocked, part.attempt());
         }
 
         @Override
@@ -90,7 +97,7 @@ public final class SharedResult {
         }
 
         private void leave() {
-            Part left = part;
+            Part<T> left = part;
             part = null;
             if (left == null) {
                 return;

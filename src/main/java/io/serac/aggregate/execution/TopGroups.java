@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Emits the first of an owner's groups, in order, as exactly one page. The keys break ties, so that all tasks which run
- * the same subquery choose the same groups.
+ * the same look-up choose the same groups.
  */
 public final class TopGroups implements AggregationStepper {
     private final long count;

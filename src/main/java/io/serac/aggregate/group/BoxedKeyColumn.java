@@ -40,6 +40,13 @@ final class BoxedKeyColumn extends KeyColumn {
     }
 
     @Override
+    int find(Vector flat, int position) {
+        return flat.isNull(position)
+                ? GroupIndex.NOT_FOUND
+                : codes.getOrDefault(Vectors.nativeValue(flat, type, position), GroupIndex.NOT_FOUND);
+    }
+
+    @Override
     int codeOf(Vector flat, int position) {
         int next = codes.size();
         Integer known = codes.putIfAbsent(Vectors.nativeValue(flat, type, position), next);

@@ -48,23 +48,45 @@ final class BytesKeyColumn extends KeyColumn {
             }
             return nullCode;
         }
-        byte[] source = bytes.data();
-        int start = bytes.starts()[position];
-        int end = start + bytes.lengths()[position];
-        int hash = (int) XxHash64.hash(bytes.slice(position));
-        int slot = hash & (slots.length - 1);
-        for (int code = slots[slot] - 1; code >= 0; code = slots[slot] - 1) {
-            if (hashes[code] == hash && Arrays.equals(data, offsets[code], offsets[code + 1], source, start, end)) {
-                return code;
-            }
-            slot = (slot + 1) & (slots.length - 1);
+        int hash = hash(bytes, position);
+        int slot = slotOf(bytes, position, hash);
+        if (slots[slot] != 0) {
+            return slots[slot] - 1;
         }
-        int code = append(source, start, end, hash);
+        int start = bytes.starts()[position];
+        int code = append(bytes.data(), start, start + bytes.lengths()[position], hash);
         slots[slot] = code + 1;
         if (size * 2 > slots.length) {
             rehash();
         }
         return code;
+    }
+
+    @Override
+    int find(Vector flat, int position) {
+        BytesVector bytes = (BytesVector) flat;
+        return bytes.isNull(position)
+                ? GroupIndex.NOT_FOUND
+                : slots[slotOf(bytes, position, hash(bytes, position))] - 1;
+    }
+
+    private static int hash(BytesVector bytes, int position) {
+        return (int) XxHash64.hash(bytes.slice(position));
+    }
+
+    /** The slot that holds the value, or the free one where it belongs. */
+    private int slotOf(BytesVector bytes, int position, int hash) {
+        int start = bytes.starts()[position];
+        int end = start + bytes.lengths()[position];
+        int slot = hash & (slots.length - 1);
+        for (int code = slots[slot] - 1; code >= 0; code = slots[slot] - 1) {
+            if (hashes[code] == hash
+                    && Arrays.equals(data, offsets[code], offsets[code + 1], bytes.data(), start, end)) {
+                break;
+            }
+            slot = (slot + 1) & (slots.length - 1);
+        }
+        return slot;
     }
 
     private int append(byte[] source, int start, int end, int hash) {

@@ -103,6 +103,12 @@ public final class Grouper {
         return List.of(keys);
     }
 
+    /** Ends the grouping, which must have had keys. */
+    public GroupIndex toIndex() {
+        columns.forEach(KeyColumn::forgetDictionary);
+        return new GroupIndex(columns, pairs);
+    }
+
     public long retainedBytes() {
         long bytes = sizeOf(ids) + sizeOf(codes);
         for (KeyColumn column : columns) {

@@ -40,6 +40,18 @@ abstract class KeyColumn {
 
     abstract int codeOf(Vector flat, int position);
 
+    /** The code of a value that is not null, or {@link GroupIndex#NOT_FOUND}. It changes nothing. */
+    abstract int find(Vector flat, int position);
+
+    void findAll(Vector flat, int[] codes) {
+        Arrays.setAll(codes, position -> find(flat, position));
+    }
+
+    final void forgetDictionary() {
+        dictionary = null;
+        entryCodes = new int[0];
+    }
+
     final long retainedBytes() {
         return indexBytes() + sizeOf(entryCodes);
     }

@@ -69,6 +69,18 @@ public final class LongIndex {
         }
     }
 
+    /** The key's id, or {@link GroupIndex#NOT_FOUND}. It changes nothing, so threads may share a finished index. */
+    int find(long key) {
+        int slot = direct ? directSlot(key) : hashedSlot(key);
+        return slot < 0 ? GroupIndex.NOT_FOUND : slots[slot] - 1;
+    }
+
+    void findAll(long[] input, int[] ids) {
+        for (int position = 0; position < ids.length; position++) {
+            ids[position] = find(input[position]);
+        }
+    }
+
     /** Replaces every key and keeps its id. The mapping must be one to one. */
     void rekey(LongUnaryOperator mapping) {
         for (int id = 0; id < size; id++) {

@@ -1,5 +1,6 @@
 package io.serac.aggregate.group;
 
+import static com.google.common.base.Preconditions.checkState;
 import static io.trino.spi.type.DoubleType.DOUBLE;
 import static io.trino.spi.type.RealType.REAL;
 
@@ -58,6 +59,21 @@ final class LongKeyColumn extends KeyColumn {
             index.idsOf(longs.values(), longs.size(), codes);
         } else {
             super.encodeFlat(flat, codes);
+        }
+    }
+
+    @Override
+    int find(Vector flat, int position) {
+        checkState(!floating, "Floating-point keys are not looked up");
+        return flat.isNull(position) ? GroupIndex.NOT_FOUND : index.find(((LongVector) flat).values()[position]);
+    }
+
+    @Override
+    void findAll(Vector flat, int[] codes) {
+        if (flat instanceof LongVector longs && longs.valid() == null && !floating) {
+            index.findAll(longs.values(), codes);
+        } else {
+            super.findAll(flat, codes);
         }
     }
 

@@ -38,6 +38,15 @@ final class PairIndex {
         index.idsOf(pairs, count, left);
     }
 
+    /** Replaces each left id by the id of its pair. A pair is not found if either id was not. */
+    void find(int[] left, int[] right) {
+        for (int position = 0; position < left.length; position++) {
+            left[position] = (left[position] | right[position]) < 0
+                    ? GroupIndex.NOT_FOUND
+                    : index.find(((long) left[position] << rightBits) | right[position]);
+        }
+    }
+
     private void widen(int bits) {
         if (bits > rightBits) {
             int oldBits = rightBits;

@@ -48,7 +48,7 @@ public final class ClusterPlacement {
     public boolean isSmall() {
         long bytes = 0;
         for (SummaryLayout part : new AggregationLayout(aggregation).parts()) {
-            SummaryPlanner planner = new SummaryPlanner(part, new Counters());
+            SummaryPlanner planner = new SummaryPlanner(part, List.of(), new Counters());
             manifests.forEach(planner::add);
             bytes = Math.max(bytes, planner.bytesToRead());
         }

@@ -57,8 +57,11 @@ public final class PlannedUnits {
         return plan.unit(unit);
     }
 
-    /** The unit's summary, if its deletes or the extremes found so far are enough to know it. */
+    /** The unit's summary, if its key ranges, its deletes or the extremes found so far are enough to know it. */
     public Optional<Answer> answerWithoutReading(int unit, TableScanner scanner) {
+        if (scanner.joins().excludes(get(unit))) {
+            return Optional.of(new Answer(Summary.EMPTY, Counter.FILES_SKIPPED_BY_RUNTIME_FILTER));
+        }
         if (isCounted(unit)) {
             DataFileEntry file = get(unit).file();
             long liveRows = file.recordCount() - scanner.deletedRows(file).cardinality();

@@ -5,7 +5,12 @@ import static io.serac.metrics.Counter.FILES_SKIPPED_BY_EXTREMES;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.nullsFirst;
 
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import io.serac.aggregate.summary.SummaryLayout;
+import io.serac.expression.Expression;
+import io.serac.expression.Expressions;
+import io.serac.expression.InLookup;
 import io.serac.manifest.DeleteFileEntry.Kind;
 import io.serac.metrics.Counters;
 import io.serac.plan.PlannedFile;
@@ -33,6 +38,7 @@ public final class SummaryPlanner {
             .thenComparingLong(piece -> piece.unit().start());
 
     private final SummaryLayout layout;
+    private final Set<Integer> lookupKeyFields;
     private final Counters counters;
     private final MetadataAnswers answers;
     private final KnownRows known;
@@ -44,7 +50,9 @@ public final class SummaryPlanner {
 
     private record Piece(PlannedFile file, ScanUnit unit) {}
 
-    public SummaryPlanner(SummaryLayout layout, Counters counters) {
+    public SummaryPlanner(SummaryLayout layout, List<Expression> filter, Counters counters) {
+        lookupKeyFields = Sets.filter(
+                Expressions.fieldIds(InLookup.allOf(filter).toList()), fieldId -> !InLookup.isLookedUp(fieldId));
         this.layout = layout;
         this.counters = counters;
         answers = new MetadataAnswers(layout);
@@ -92,7 +100,8 @@ public final class SummaryPlanner {
         counters.add(FILES_ANSWERED_FROM_METADATA, answeredFiles);
         counters.add(FILES_SKIPPED_BY_EXTREMES, skippedFiles);
         List<Piece> pieces = read.stream()
-                .flatMap(file -> file.units(UNIT_BYTES).stream().map(unit -> new Piece(file, unit)))
+                .flatMap(file ->
+                        file.units(UNIT_BYTES).stream().map(unit -> new Piece(file, withKeyRanges(unit, file))))
                 .sorted(MERGE_ORDER)
                 .toList();
         List<Block> bounds = new ArrayList<>();
@@ -111,6 +120,11 @@ public final class SummaryPlanner {
                         .toList(),
                 pieces.stream().map(Piece::unit).toList(),
                 bounds);
+    }
+
+    /** The dimensions' keys are known only on the workers, which can skip a file by these. */
+    private ScanUnit withKeyRanges(ScanUnit unit, PlannedFile file) {
+        return lookupKeyFields.isEmpty() ? unit : unit.withKeyRanges(Maps.toMap(lookupKeyFields, file.ranges()::of));
     }
 
     private void decideRest() {

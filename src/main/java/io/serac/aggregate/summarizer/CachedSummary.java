@@ -76,12 +76,18 @@ record CachedSummary(SummaryLayout layout, Summary summary, boolean inRowOrder) 
         if (layout.measures().size() <= wanted.size() + MAX_OTHER_MEASURES) {
             return this;
         }
-        SummaryLayout kept = intern(layout.withMeasures(Stream.concat(
-                        wanted.stream().filter(layout.measures()::contains),
+        return only(Stream.concat(
+                        wanted.stream(),
                         layout.measures().stream()
                                 .filter(measure -> !wanted.contains(measure))
                                 .limit(MAX_OTHER_MEASURES))
-                .toList()));
+                .toList());
+    }
+
+    /** Those of the measures that this summary has. */
+    CachedSummary only(List<Measure> measures) {
+        SummaryLayout kept = intern(layout.withMeasures(
+                measures.stream().filter(layout.measures()::contains).toList()));
         return new CachedSummary(kept, as(kept), inRowOrder);
     }
 

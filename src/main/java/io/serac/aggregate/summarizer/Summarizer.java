@@ -44,7 +44,8 @@ public final class Summarizer {
         this.layout = CachedSummary.intern(layout);
         this.scanner = scanner;
         this.options = options;
-        Set<Integer> fieldIds = Sets.union(layout.fieldIds(), Expressions.fieldIds(scanner.filter()));
+        Set<Integer> fieldIds =
+                scanner.joins().fieldsToRead(Sets.union(layout.fieldIds(), Expressions.fieldIds(scanner.filter())));
         // Of all that is known of a file, only its time of modification can change.
         this.cache = fieldIds.contains(HiddenColumn.FILE_MODIFIED_TIME.fieldId()) ? null : cache.orElse(null);
         context = ReadContext.of(scanner, options.reading(), fieldIds);
@@ -211,7 +212,10 @@ public final class Summarizer {
         private CachedSummary verified(SummaryKey checked, CachedSummary summary) {
             if (options.verifying()) {
                 SummaryVerifier.verify(
-                        scanner, unit, wanted.inQueryOrder(checked.grouping().filter()), summary);
+                        scanner,
+                        unit,
+                        wanted.inQueryOrder(checked.grouping().filter()),
+                        summary.only(layout.measures()));
             }
             return summary;
         }

@@ -4,15 +4,23 @@ import io.serac.aggregate.state.Measure;
 import io.serac.aggregate.summary.Summary;
 import io.serac.aggregate.summary.SummaryLayout;
 import io.serac.error.SeracErrorCode;
+import io.serac.expression.Column;
 import io.serac.expression.Expression;
+import io.serac.expression.Expressions;
+import io.serac.expression.InLookup;
 import io.serac.metrics.Counter;
 import io.serac.plan.ScanUnit;
 import io.serac.scan.TableScanner;
+import io.serac.type.HiddenColumn;
+import io.serac.type.TypeMapping;
 import io.serac.vector.Vectors;
 import io.trino.spi.TrinoException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
 
 /** Reads a unit again to check its cached summary. */
 final class SummaryVerifier {
@@ -26,6 +34,13 @@ final class SummaryVerifier {
      */
     static void verify(TableScanner scanner, ScanUnit unit, List<Expression> filter, CachedSummary cached) {
         SummaryLayout layout = cached.layout();
+        // What a query takes from such a summary is checked after the roll-up.
+        if (!Expressions.columns(
+                        Stream.concat(layout.keys().stream(), filter.stream()).toList())
+                .stream()
+                .allMatch(column -> canRead(scanner.schema(), column))) {
+            return;
+        }
         Summary fresh;
         try (UnitScan scan = new UnitScan(scanner.withFilter(filter), allConjuncts(unit, filter), layout)) {
             boolean more = true;
@@ -42,6 +57,17 @@ final class SummaryVerifier {
                             .formatted(unit.file().path(), difference.get()));
         }
         scanner.counters().increment(Counter.SUMMARIES_VERIFIED);
+    }
+
+    /** False for a column that was dropped or widened since the summary was made. */
+    private static boolean canRead(Schema schema, Column column) {
+        if (InLookup.isLookedUp(column.fieldId())
+                || HiddenColumn.byFieldId(column.fieldId()).isPresent()) {
+            return true;
+        }
+        Types.NestedField field = schema.findField(column.fieldId());
+        return field != null
+                && TypeMapping.flat(field.type()).map(column.type()::equals).orElse(true);
     }
 
     private static ScanUnit allConjuncts(ScanUnit unit, List<Expression> filter) {

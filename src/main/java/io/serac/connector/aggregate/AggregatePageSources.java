@@ -47,7 +47,7 @@ public final class AggregatePageSources {
         return new AggregatePageSource(stepper, scanner);
     }
 
-    AggregationStepper owner(
+    public AggregationStepper owner(
             ConnectorSession session,
             String queueId,
             ScanSpec spec,
@@ -70,7 +70,7 @@ public final class AggregatePageSources {
                 : owner.apply(outputs);
     }
 
-    AggregationStepper helper(ConnectorSession session, String queueId, ScanSpec spec, TableScanner scanner) {
+    public AggregationStepper helper(ConnectorSession session, String queueId, ScanSpec spec, TableScanner scanner) {
         return new AggregationHelper(queueId, summarizers(session, spec, scanner), queues);
     }
 

@@ -106,7 +106,7 @@ public final class AggregateSplits {
         List<SummaryPlan> plans = new ArrayList<>();
         for (SummaryLayout part :
                 new AggregationLayout(handle.spec().aggregation().orElseThrow()).parts()) {
-            SummaryPlanner partPlanner = new SummaryPlanner(part, counters);
+            SummaryPlanner partPlanner = new SummaryPlanner(part, handle.spec().filter(), counters);
             addFiles.accept(partPlanner);
             plans.add(partPlanner.finish());
         }

@@ -11,7 +11,7 @@ import io.serac.connector.session.Shortcut;
 import io.serac.expression.Column;
 import io.serac.expression.Expression;
 import io.serac.expression.Expressions;
-import io.serac.expression.InSubquery;
+import io.serac.expression.InLookup;
 import io.serac.plan.AggregateCall;
 import io.serac.plan.Aggregation;
 import io.serac.plan.ColumnEstimate;
@@ -136,8 +136,8 @@ public final class AggregationPushdown {
                 values = Math.min(values, Math.pow(2, column.bytesPerRow() * Byte.SIZE) + 1);
             }
             for (Expression conjunct : handle.spec().filter()) {
-                if (conjunct instanceof InSubquery(Expression value, long maxResults) && value.equals(key)) {
-                    values = Math.min(values, (double) maxResults);
+                if (conjunct instanceof InLookup join && join.keys().contains(key)) {
+                    values = Math.min(values, (double) join.maxKeys());
                 }
             }
             groups *= values;

@@ -15,6 +15,8 @@ public enum DeclineReason {
     LIMITED_INPUT,
     TOO_MANY_GROUPS,
     TOO_LARGE_FOR_ONE_NODE,
+    /** A join above the scan is no look-up. The scan may still be grouped by the join's keys. */
+    JOINED_BY_TRINO,
     /** The planner extension found no rewrite that pays. */
     BY_EXTENSION,
     // Each of the next three stands between the scan and any aggregate, which Trino then does not offer.
@@ -27,6 +29,7 @@ public enum DeclineReason {
     public String metricName() {
         String name = CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, name());
         return switch (this) {
+            case JOINED_BY_TRINO -> "joinedByTrino";
             case NOT_OFFERED, CACHE_DISABLED -> "aggregation" + name;
             case UNSUPPORTED_FILTER, UNSUPPORTED_EXPRESSION, EXPRESSION_MAY_FAIL -> "aggregationNotOffered" + name;
             default -> "aggregationDeclined" + name;

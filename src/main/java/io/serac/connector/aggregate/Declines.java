@@ -50,6 +50,9 @@ public final class Declines {
     /** @param reason a clause that holds no literal and names no column */
     public record DeclinedByExtension(String reason) implements DeclinedOffer {}
 
+    /** @param reason why a join is no look-up, as a clause that holds no literal and names no column */
+    public record DeclinedJoin(String reason) implements DeclinedOffer {}
+
     private record ScanKey(SchemaTableName table, List<Expression> filter) {}
 
     private static final class QueryOffers {
@@ -101,6 +104,10 @@ public final class Declines {
     public void addFromExtension(ConnectorSession session, SeracTableHandle table, String reason) {
         noteExtension(session);
         add(session, table, new DeclinedByExtension(reason));
+    }
+
+    public void addJoin(ConnectorSession session, SeracTableHandle table, String reason) {
+        add(session, table, new DeclinedJoin(reason));
     }
 
     /** Notes that the planner extension has seen the query, and so names every scan below an aggregation that missed. */

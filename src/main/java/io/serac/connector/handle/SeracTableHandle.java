@@ -11,15 +11,14 @@ import io.serac.manifest.TableSnapshot;
 import io.serac.plan.PlanOptions;
 import io.serac.plan.ScanSpec;
 import io.serac.plan.TableShape;
-import io.serac.type.HiddenColumn;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.SchemaTableName;
 import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntFunction;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class SeracTableHandle implements ConnectorTableHandle {
     private final TableVersion version;
     private final ScanSpec spec;
-    private final Optional<Subquery> subquery;
+    private final List<Lookup> lookups;
     private final @Nullable Planning planning;
 
     /**
@@ -48,15 +47,14 @@ public final class SeracTableHandle implements ConnectorTableHandle {
     public SeracTableHandle(
             @JsonProperty("version") TableVersion version,
             @JsonProperty("spec") ScanSpec spec,
-            @JsonProperty("subquery") Optional<Subquery> subquery) {
-        this(version, spec, subquery, null);
+            @JsonProperty("lookups") List<Lookup> lookups) {
+        this(version, spec, lookups, null);
     }
 
-    private SeracTableHandle(
-            TableVersion version, ScanSpec spec, Optional<Subquery> subquery, @Nullable Planning planning) {
+    private SeracTableHandle(TableVersion version, ScanSpec spec, List<Lookup> lookups, @Nullable Planning planning) {
         this.version = version;
         this.spec = spec;
-        this.subquery = subquery;
+        this.lookups = List.copyOf(lookups);
         this.planning = planning;
     }
 
@@ -69,10 +67,7 @@ public final class SeracTableHandle implements ConnectorTableHandle {
                 TableShape.of(snapshot),
                 table.access());
         return new SeracTableHandle(
-                version,
-                ScanSpec.ALL_ROWS,
-                Optional.empty(),
-                new Planning(table, snapshot, Optional.empty(), Set.of(), true));
+                version, ScanSpec.ALL_ROWS, List.of(), new Planning(table, snapshot, Optional.empty(), Set.of(), true));
     }
 
     /** The engine's handle as ours. For a {@link DamagedTableHandle}, throws what is wrong with the table. */
@@ -93,10 +88,10 @@ public final class SeracTableHandle implements ConnectorTableHandle {
         return spec;
     }
 
-    /** Present exactly if the filter has an {@code InSubquery}. */
+    /** The filter has an {@code InLookup} for each. */
     @JsonProperty
-    public Optional<Subquery> subquery() {
-        return subquery;
+    public List<Lookup> lookups() {
+        return lookups;
     }
 
     public SchemaTableName name() {
@@ -128,18 +123,22 @@ public final class SeracTableHandle implements ConnectorTableHandle {
     }
 
     public SeracTableHandle withSpec(ScanSpec newSpec) {
-        return new SeracTableHandle(version, newSpec, subquery, planning);
+        return new SeracTableHandle(version, newSpec, lookups, planning);
     }
 
-    public SeracTableHandle withSubquery(Subquery newSubquery) {
-        return new SeracTableHandle(version, spec, Optional.of(newSubquery), planning);
+    public SeracTableHandle withLookup(Lookup lookup) {
+        return new SeracTableHandle(
+                version,
+                spec,
+                Stream.concat(lookups.stream(), Stream.of(lookup)).toList(),
+                planning);
     }
 
     public SeracTableHandle withColumns(Collection<SeracColumnHandle> columns) {
         return new SeracTableHandle(
                 version,
                 spec,
-                subquery,
+                lookups,
                 new Planning(
                         table(),
                         snapshot(),
@@ -152,7 +151,7 @@ public final class SeracTableHandle implements ConnectorTableHandle {
         return new SeracTableHandle(
                 version,
                 spec,
-                subquery,
+                lookups,
                 new Planning(
                         table(),
                         snapshot(),
@@ -163,7 +162,7 @@ public final class SeracTableHandle implements ConnectorTableHandle {
 
     public SeracTableHandle withoutStatistics() {
         return new SeracTableHandle(
-                version, spec, subquery, new Planning(table(), snapshot(), columns(), filteredFieldIds(), false));
+                version, spec, lookups, new Planning(table(), snapshot(), columns(), filteredFieldIds(), false));
     }
 
     /** The session's options, as they apply to this scan. On the coordinator only. */
@@ -173,13 +172,7 @@ public final class SeracTableHandle implements ConnectorTableHandle {
 
     /** The expression as text, with its columns' names. */
     public String describe(Expression expression) {
-        return expression.format(this::columnName);
-    }
-
-    private String columnName(int fieldId) {
-        return HiddenColumn.byFieldId(fieldId)
-                .map(HiddenColumn::columnName)
-                .orElseGet(() -> shape().schema().findColumnName(fieldId));
+        return expression.format(description()::columnName);
     }
 
     private Planning planning() {
@@ -191,7 +184,7 @@ public final class SeracTableHandle implements ConnectorTableHandle {
         return other instanceof SeracTableHandle that
                 && version.equals(that.version)
                 && spec.equals(that.spec)
-                && subquery.equals(that.subquery)
+                && lookups.equals(that.lookups)
                 && Objects.equals(planning, that.planning);
     }
 
@@ -203,37 +196,10 @@ public final class SeracTableHandle implements ConnectorTableHandle {
     /** What EXPLAIN shows. */
     @Override
     public String toString() {
-        StringBuilder text = new StringBuilder(name().toString());
-        version.snapshotId().ifPresent(id -> text.append('@').append(id));
-        text.append(describe(spec));
-        subquery.ifPresent(inner -> text.append(" subquery=[")
-                .append(describe(inner.spec()).strip())
-                .append(']'));
-        return text.toString();
+        return description().toString();
     }
 
-    private String describe(ScanSpec scan) {
-        StringBuilder text = new StringBuilder();
-        if (!scan.filter().isEmpty()) {
-            text.append(" filter=")
-                    .append(scan.filter().stream().map(this::describe).toList());
-        }
-        scan.aggregation()
-                .ifPresent(aggregation -> text.append(" aggregation=[")
-                        .append(aggregation.format(this::columnName))
-                        .append(']'));
-        IntFunction<String> sortedNames = column -> scan.aggregation()
-                .map(aggregation -> aggregation.formatOutput(column, this::columnName))
-                .orElseGet(() -> columnName(column));
-        scan.topN()
-                .ifPresent(topN -> text.append(" topN=[")
-                        .append(topN.count())
-                        .append(" by ")
-                        .append(topN.keys().stream()
-                                .map(key -> key.expression().format(sortedNames) + " " + key.order())
-                                .collect(Collectors.joining(", ")))
-                        .append(']'));
-        scan.limit().ifPresent(limit -> text.append(" limit=").append(limit));
-        return text.toString();
+    private ScanDescription description() {
+        return new ScanDescription(version, spec, lookups);
     }
 }

@@ -103,7 +103,7 @@ public final class PartialAggregationPushdown {
             Map<String, ColumnHandle> variables,
             List<ColumnHandle> keyColumns) {
         ScanSpec spec = table.spec();
-        if (spec.aggregation().isPresent() || table.subquery().isPresent()) {
+        if (spec.aggregation().isPresent()) {
             return Optional.empty();
         }
         if (!Shortcut.AGGREGATION_PUSHDOWN.isOn(session)) {

@@ -96,8 +96,10 @@ public final class PartialSplits {
                 && (!joinKeys.isEmpty()
                         || !extractVariables(engineFilter.getExpression()).isEmpty());
 
-        SummaryPlanner summaries =
-                new SummaryPlanner(new AggregationLayout(aggregation).parts().getFirst(), counters);
+        SummaryPlanner summaries = new SummaryPlanner(
+                new AggregationLayout(aggregation).parts().getFirst(),
+                table.spec().filter(),
+                counters);
         for (PlannedManifest manifest :
                 planner.plan(table.snapshot(), table.spec().filter(), options, counters)) {
             if (!prunesFiles) {

@@ -3,6 +3,7 @@ package io.serac.connector.read;
 import static java.util.stream.Collectors.joining;
 
 import io.serac.connector.aggregate.DeclineReason;
+import io.serac.connector.aggregate.Declines;
 import io.serac.connector.aggregate.Declines.DeclinedAggregation;
 import io.serac.connector.aggregate.Declines.DeclinedByExtension;
 import io.serac.connector.aggregate.Declines.DeclinedOffer;
@@ -62,7 +63,11 @@ final class MissExplainer {
     List<SummaryMiss> explain(List<DeclinedOffer> declined, Constraint engineFilter, boolean extensionRan) {
         if (table.spec().aggregation().isPresent()) {
             return Shortcut.AGGREGATE_CACHE.isOn(session)
-                    ? List.of()
+                    ? declined.stream()
+                            .filter(Declines.DeclinedJoin.class::isInstance)
+                            .limit(MAX_MISSES)
+                            .flatMap(offer -> explain(offer).stream())
+                            .toList()
                     : List.of(new SummaryMiss(DeclineReason.CACHE_DISABLED, _ -> "aggregate_cache_enabled is false."));
         }
         if (declined.stream().allMatch(DeclinedProjection.class::isInstance) && (extensionRan || isNeverAggregated())) {
@@ -105,6 +110,9 @@ final class MissExplainer {
             case DeclinedByExtension(String reason) ->
                 Optional.of(new SummaryMiss(
                         DeclineReason.BY_EXTENSION, _ -> "The planner extension left the plan alone: " + reason + "."));
+            case Declines.DeclinedJoin(String reason) ->
+                Optional.of(
+                        new SummaryMiss(DeclineReason.JOINED_BY_TRINO, _ -> "A join is no look-up: " + reason + "."));
             case DeclinedProjection(ConnectorExpression expression, Map<String, ColumnHandle> variables) ->
                 expressionMiss(expression, variables, false);
         };

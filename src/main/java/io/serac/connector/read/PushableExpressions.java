@@ -10,6 +10,7 @@ import io.serac.expression.Column;
 import io.serac.expression.Expression;
 import io.serac.expression.ExpressionTranslator;
 import io.serac.expression.Expressions;
+import io.serac.expression.InLookup;
 import io.serac.expression.RangeEvaluator;
 import io.serac.metrics.Counters;
 import io.serac.plan.FilePlanner;
@@ -97,6 +98,6 @@ final class PushableExpressions {
         RangeEvaluator evaluator = RangeEvaluator.of(expression);
         Iterable<PlannedManifest> manifests = planner.plan(
                 table.snapshot(), List.copyOf(filter), SessionSettings.planOptions(session), new Counters());
-        return Iterables.any(manifests, manifest -> evaluator.mayFail(manifest.ranges()));
+        return Iterables.any(manifests, manifest -> evaluator.mayFail(InLookup.withBounds(filter, manifest.ranges())));
     }
 }

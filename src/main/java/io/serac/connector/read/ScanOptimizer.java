@@ -5,6 +5,7 @@ import io.serac.connector.aggregate.AggregateSplits;
 import io.serac.connector.aggregate.AggregationPushdown;
 import io.serac.connector.aggregate.Declines;
 import io.serac.connector.handle.SeracTableHandle;
+import io.serac.connector.lookup.LookupPlanner;
 import io.serac.connector.partial.PartialAggregationPushdown;
 import io.serac.connector.plan.ScanProperties;
 import io.serac.connector.plan.ScanStatistics;
@@ -43,6 +44,7 @@ public final class ScanOptimizer {
     private final AggregationPushdown aggregation;
     private final PartialAggregationPushdown partialAggregation;
     private final AggregateSplits aggregateSplits;
+    private final LookupPlanner lookups;
     private final Declines declines;
     private final SelfJoins selfJoins = new SelfJoins();
 
@@ -55,6 +57,7 @@ public final class ScanOptimizer {
             AggregationPushdown aggregation,
             Declines declines,
             PartialAggregationPushdown partialAggregation,
+            LookupPlanner lookups,
             AggregateSplits aggregateSplits) {
         this.tableColumns = tableColumns;
         this.planner = planner;
@@ -63,6 +66,7 @@ public final class ScanOptimizer {
         this.aggregation = aggregation;
         this.partialAggregation = partialAggregation;
         this.aggregateSplits = aggregateSplits;
+        this.lookups = lookups;
         this.declines = declines;
     }
 
@@ -142,7 +146,7 @@ public final class ScanOptimizer {
             ConnectorExpression condition,
             Map<String, ColumnHandle> leftColumns,
             Map<String, ColumnHandle> rightColumns) {
-        return new JoinPushdown(session, planner, aggregateSplits)
+        return new JoinPushdown(session, planner, lookups, declines)
                 .apply(
                         type,
                         new JoinPushdown.Side(

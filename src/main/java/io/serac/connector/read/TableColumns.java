@@ -6,6 +6,7 @@ import com.google.inject.Inject;
 import io.serac.connector.handle.SeracColumnHandle;
 import io.serac.connector.handle.SeracTableHandle;
 import io.serac.expression.Column;
+import io.serac.expression.InLookup;
 import io.serac.manifest.TableSnapshot;
 import io.serac.type.HiddenColumn;
 import io.serac.type.TypeMapping;
@@ -49,6 +50,9 @@ public final class TableColumns {
                 .forEach(hidden -> handles.put(hidden.columnName(), SeracColumnHandle.of(hidden)));
         // The engine checks a pushed join's columns against these, so they include what the scan computes.
         for (SeracColumnHandle column : scan.columns().orElse(Set.of())) {
+            if (column.expression() instanceof Column added && InLookup.isLookedUp(added.fieldId())) {
+                handles.putIfAbsent(column.name(), column);
+            }
             for (int number = handles.size(); !handles.containsValue(column); number++) {
                 handles.putIfAbsent("$pushed_" + number, column);
             }

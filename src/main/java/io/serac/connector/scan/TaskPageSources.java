@@ -1,35 +1,32 @@
 package io.serac.connector.scan;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.google.inject.Inject;
 import io.serac.connector.aggregate.AggregatePageSources;
-import io.serac.connector.aggregate.TaskSubquery;
 import io.serac.connector.handle.SeracColumnHandle;
 import io.serac.connector.handle.SeracTableHandle;
 import io.serac.connector.handle.SeracTransactionHandle;
-import io.serac.connector.handle.Subquery;
 import io.serac.connector.history.ScanHistory;
+import io.serac.connector.lookup.TaskLookups;
 import io.serac.connector.node.NodeResources;
 import io.serac.connector.partial.PartialPageSources;
 import io.serac.connector.partial.PartialSplit;
 import io.serac.connector.plan.ScanSplit;
-import io.serac.connector.session.SessionSettings;
 import io.serac.connector.session.Shortcut;
 import io.serac.expression.Expression;
 import io.serac.expression.Expressions;
-import io.serac.expression.InSubquery;
 import io.serac.metrics.Counters;
 import io.serac.plan.ScanSpec;
 import io.serac.plan.ScanUnit;
 import io.serac.plan.TopN;
-import io.serac.scan.ScanContext;
 import io.serac.scan.ScanServices;
 import io.serac.scan.SplitReader;
 import io.serac.scan.TableScanner;
 import io.serac.scan.TopNReader;
 import io.serac.scan.TopNThreshold;
 import io.serac.storage.StorageFactory;
-import io.serac.storage.TableStorage;
 import io.serac.vector.BatchReader;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSource;
@@ -53,15 +50,13 @@ public final class TaskPageSources implements ConnectorPageSourceProvider {
     private final StorageFactory storage;
     private final NodeResources resources;
     private final AggregatePageSources aggregates;
+    private final TaskLookups lookups;
     private final ScanHistory history;
     private final PartialPageSources partials;
     private final RuntimeFilter runtimeFilter = new RuntimeFilter();
 
     @GuardedBy("this")
     private @Nullable TopNThreshold threshold;
-
-    @GuardedBy("this")
-    private @Nullable TaskSubquery subquery;
 
     @GuardedBy("this")
     private @Nullable Counters work;
@@ -73,11 +68,13 @@ public final class TaskPageSources implements ConnectorPageSourceProvider {
             NodeResources resources,
             AggregatePageSources aggregates,
             PartialPageSources partials,
+            TaskLookups lookups,
             ScanHistory history) {
         this.services = services.forTask();
         this.storage = storage;
         this.resources = resources;
         this.aggregates = aggregates;
+        this.lookups = lookups;
         this.history = history;
         this.partials = partials;
     }
@@ -94,45 +91,28 @@ public final class TaskPageSources implements ConnectorPageSourceProvider {
             MemoryContext memory) {
         resources.flushIfBefore(((SeracTransactionHandle) transaction).lastFlush());
         SeracTableHandle table = SeracTableHandle.from(handle);
-        TableStorage files =
-                storage.create(session.getIdentity(), table.version().access(), credentials);
         List<SeracColumnHandle> handles =
                 columns.stream().map(SeracColumnHandle.class::cast).toList();
-        ScanSpec first = table.subquery().map(Subquery::spec).orElse(table.spec());
-        TableScanner scanner =
-                new TableScanner(services(transaction, session, table), context(session, table, first, files), memory);
-        if (table.subquery().isEmpty()) {
-            return open(session, split, first, handles, dynamicFilter, scanner);
+        SplitScanners scanners = new SplitScanners(
+                session,
+                table,
+                services(transaction, session, table),
+                memory,
+                version -> storage.create(session.getIdentity(), version.access(), credentials));
+        if (table.lookups().isEmpty()) {
+            return open(session, split, table.spec(), handles, dynamicFilter, scanners.first());
         }
-        return subquery(table.subquery().get()).before(session, scanner, keys -> {
-            ScanSpec spec =
-                    table.spec().withFilter(InSubquery.resolve(table.spec().filter(), keys));
-            return open(
-                    session,
-                    split,
-                    spec,
-                    handles,
-                    dynamicFilter,
-                    scanner.followedBy(context(session, table, spec, files)));
+        return lookups.before(table, scanners, scanners.first(), joins -> {
+            ScanSpec spec = table.spec().withFilter(joins.filter());
+            checkState(
+                    spec.aggregation().isPresent() || joins.identity().isEmpty(), "Only an aggregated scan joins rows");
+            return open(session, split, spec, handles, dynamicFilter, scanners.scanner(table.version(), spec, joins));
         });
     }
 
     @Override
     public long getMemoryUsage() {
-        return services.deletes().retainedBytes();
-    }
-
-    private static ScanContext context(
-            ConnectorSession session, SeracTableHandle table, ScanSpec spec, TableStorage files) {
-        // The two passes of a top-N over rows must agree on which unit holds a row, and only the footer says.
-        boolean twoPasses = spec.topN().isPresent() && spec.aggregation().isEmpty();
-        return new ScanContext(
-                table.shape(),
-                spec.filter(),
-                files,
-                SessionSettings.readOptions(session),
-                SessionSettings.kernelMode(session),
-                Shortcut.FILE_PRUNING.isOn(session) && !twoPasses);
+        return services.deletes().retainedBytes() + lookups.retainedBytes();
     }
 
     private ConnectorPageSource open(
@@ -170,13 +150,6 @@ public final class TaskPageSources implements ConnectorPageSourceProvider {
             work = history.workCounters(ScanHistory.scanId(transaction, session, table));
         }
         return new ScanServices(services.formats(), services.deletes(), services.compiler(), work);
-    }
-
-    private synchronized TaskSubquery subquery(Subquery pushed) {
-        if (subquery == null) {
-            subquery = new TaskSubquery(aggregates, pushed);
-        }
-        return subquery;
     }
 
     private synchronized TopNThreshold threshold(TopN topN) {

@@ -13,7 +13,7 @@ public enum Shortcut {
             SeracConfig::isProjectionPushdownEnabled),
     AGGREGATION_PUSHDOWN("aggregation_pushdown_enabled", "Compute aggregates in the connector", _ -> true),
     PLANNER_EXTENSION("planner_extension_enabled", "Let the planner extension, if installed, rewrite plans", _ -> true),
-    JOIN_PUSHDOWN("join_pushdown_enabled", "Turn a table's join with its own top groups into a filter", _ -> true),
+    JOIN_PUSHDOWN("join_pushdown_enabled", "Join small tables inside the scan, by looking their rows up", _ -> true),
     TOP_N_PUSHDOWN("top_n_pushdown_enabled", "Skip files and rows that cannot be among the first N", _ -> true),
     LIMIT_PUSHDOWN("limit_pushdown_enabled", "Stop planning and reading once LIMIT has enough rows", _ -> true),
     FILE_PRUNING("file_pruning_enabled", "Exclude files and prove filters by partition values and bounds", _ -> true),

@@ -11,9 +11,10 @@ import io.serac.expression.Expression;
 import io.serac.expression.Expressions;
 import io.serac.expression.FunctionCall;
 import io.serac.expression.InDomain;
-import io.serac.expression.InSubquery;
+import io.serac.expression.InLookup;
 import io.serac.expression.Like;
 import io.serac.expression.Literal;
+import io.serac.expression.RowFunction;
 import io.serac.expression.formula.Formula;
 import io.serac.expression.formula.Primitive;
 import io.serac.expression.function.math.NumberFormulas;
@@ -56,7 +57,7 @@ final class FormulaLowering {
             return false;
         }
         return switch (expression) {
-            case Column _, InSubquery _, Like _ -> false;
+            case Column _, InLookup _, Like _ -> false;
             case Literal literal ->
                 literal.value() == null
                         || NativeValues.toLong(literal.type(), literal.value()).isPresent();

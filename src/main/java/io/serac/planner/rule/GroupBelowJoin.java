@@ -68,7 +68,7 @@ final class GroupBelowJoin implements GroupingRule<JoinNode> {
     }
 
     /** The sides that have all the columns, and that the join never pads with nulls. */
-    private static List<PlanNode> sidesWith(Set<Symbol> columns, JoinNode join) {
+    static List<PlanNode> sidesWith(Set<Symbol> columns, JoinNode join) {
         List<PlanNode> preserved = switch (join.getType()) {
             case INNER -> List.of(join.getLeft(), join.getRight());
             case LEFT -> List.of(join.getLeft());
@@ -80,7 +80,7 @@ final class GroupBelowJoin implements GroupingRule<JoinNode> {
                 .toList();
     }
 
-    private static double largestScan(PlanNode side, GroupingContext context) {
+    static double largestScan(PlanNode side, GroupingContext context) {
         return SeracScans.enabledIn(side, context.session()).stream()
                 .mapToDouble(scan -> context.stats().getStats(scan).getOutputRowCount())
                 .filter(Double::isFinite)

@@ -80,6 +80,14 @@ final class GroupBelowProject implements GroupingRule<ProjectNode> {
         });
     }
 
+    /** The expressions over the projection's source, or empty if one cannot be moved there. */
+    static Optional<List<Expression>> inlineAll(ProjectNode project, List<Expression> expressions) {
+        return Optional.of(expressions.stream()
+                        .map(expression -> inline(project, expression))
+                        .toList())
+                .filter(inlined -> inlined.stream().allMatch(GroupBelowProject::isMovable));
+    }
+
     private static Expression inline(ProjectNode project, Expression expression) {
         return inlineSymbols(project.getAssignments().assignments(), expression);
     }

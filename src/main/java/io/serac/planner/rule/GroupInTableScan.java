@@ -106,14 +106,14 @@ final class GroupInTableScan implements GroupingRule<TableScanNode> {
                 .map(result -> toGroups(result, keys, request.calls().size(), context));
     }
 
-    private static boolean isOpen(TableScanNode scan, GroupingContext context) {
+    static boolean isOpen(TableScanNode scan, GroupingContext context) {
         return isAllowPushdownIntoConnectors(context.session())
                 && SeracScans.isEnabled(scan, context.session())
                 && !scan.isUpdateTarget();
     }
 
     /** What an offer can name. */
-    private sealed interface Operand {
+    sealed interface Operand {
         ConnectorExpression declareIn(Map<String, ColumnHandle> variables);
     }
 
@@ -134,7 +134,7 @@ final class GroupInTableScan implements GroupingRule<TableScanNode> {
     }
 
     /** The handle of a computed column holds its whole expression, so it is valid without the projected table handle. */
-    private static Optional<Operand> column(TableScanNode scan, Expression expression, GroupingContext context) {
+    static Optional<Operand> column(TableScanNode scan, Expression expression, GroupingContext context) {
         if (expression instanceof io.trino.sql.ir.Constant constant) {
             return Optional.of(new ConstantOperand(new Constant(constant.value(), constant.type())));
         }

@@ -51,6 +51,10 @@ public final class PushPartialAggregationIntoScans implements PlanOptimizer {
 
         @Override
         public PlanNode visitAggregation(AggregationNode original, RewriteContext<Void> rewrite) {
+            Optional<PlanNode> withLookups = groupWithLookups(original, rewrite);
+            if (withLookups.isPresent()) {
+                return withLookups.get();
+            }
             AggregationNode node = (AggregationNode) rewrite.defaultRewrite(original);
             List<TableScanNode> scans = scansOfRows(node.getSource());
             if (scans.isEmpty() || node.getStep() != AggregationNode.Step.SINGLE) {
@@ -78,6 +82,22 @@ public final class PushPartialAggregationIntoScans implements PlanOptimizer {
                             ? Optional.of(node.replaceChildren(List.of(groups.node())))
                             : context.giveUp("the LIMIT is likely to be reached before all rows are read"));
             return orElseExplain(rewritten, node, scans);
+        }
+
+        /** Dimensions are looked up before the aggregations inside them are rewritten, which would hide a DISTINCT. */
+        private Optional<PlanNode> groupWithLookups(AggregationNode original, RewriteContext<Void> rewrite) {
+            LookUpDimensions lookups = new LookUpDimensions(context);
+            Optional<PlanNode> grouped = Optional.of(original.getSource())
+                    .filter(_ -> original.getStep() == AggregationNode.Step.SINGLE)
+                    .flatMap(lookups::rewrite)
+                    .map(source -> (AggregationNode) rewrite.defaultRewrite(original.replaceChildren(List.of(source))))
+                    .flatMap(node -> MergeGroups.rewrite(node, reducesEnough(scansOfRows(node.getSource())), context))
+                    .filter(lookups::isSettled);
+            context.takeReason()
+                    .filter(_ -> grouped.isEmpty())
+                    .ifPresent(reason -> scansOfRows(original.getSource())
+                            .forEach(scan -> LookupOffer.report(scan, reason, context)));
+            return grouped;
         }
 
         /** Those below another aggregation are that one's concern. */

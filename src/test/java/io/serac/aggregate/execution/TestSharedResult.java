@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 class TestSharedResult {
     private static final int STEPS = 10;
 
-    private final SharedResult result = new SharedResult();
+    private final SharedResult<Page> result = new SharedResult<>();
     private final Page page = new Page(3);
     private int owners;
 
@@ -28,7 +28,7 @@ class TestSharedResult {
         run(late);
         assertThat(first.isFinished() && second.isFinished() && late.isFinished())
                 .isTrue();
-        assertThat(result.page()).containsSame(page);
+        assertThat(result.value()).containsSame(page);
         assertThat(owners).isEqualTo(1);
     }
 
@@ -41,19 +41,19 @@ class TestSharedResult {
 
         first.close();
         assertThat(blocked).isDone();
-        assertThat(result.page()).isEmpty();
+        assertThat(result.value()).isEmpty();
         run(second);
-        assertThat(result.page()).containsSame(page);
+        assertThat(result.value()).containsSame(page);
         assertThat(owners).isEqualTo(2);
     }
 
     private AggregationStepper join() {
         return result.await(
-                () -> {
+                done -> {
                     owners++;
-                    return new Emitter(page);
+                    return new OneStep(() -> done.accept(page));
                 },
-                () -> new Emitter(null));
+                () -> new OneStep(() -> {}));
     }
 
     /** Steps until the stepper finishes or blocks. */
@@ -65,31 +65,29 @@ class TestSharedResult {
         return blocked;
     }
 
-    /** Takes one step, and then emits its page, if it has one. */
-    private static final class Emitter implements AggregationStepper {
-        private Page page;
+    private static final class OneStep implements AggregationStepper {
+        private final Runnable action;
         private boolean stepped;
 
-        Emitter(Page page) {
-            this.page = page;
+        OneStep(Runnable action) {
+            this.action = action;
         }
 
         @Override
         public CompletableFuture<?> step() {
             stepped = true;
+            action.run();
             return READY;
         }
 
         @Override
         public Page takePage() {
-            Page ready = stepped ? page : null;
-            page = stepped ? null : page;
-            return ready;
+            return null;
         }
 
         @Override
         public boolean isFinished() {
-            return stepped && page == null;
+            return stepped;
         }
 
         @Override

@@ -146,7 +146,7 @@ class TestClusterAggregation {
                 SELECT custkey, orderdate FROM by_year JOIN
                 (SELECT custkey AS best FROM by_year GROUP BY 1 ORDER BY max(orderstatus) DESC%s LIMIT 3) ON custkey = best""";
         String rows = template.formatted("");
-        assertThat(queries.explain(rows)).contains("subquery=");
+        assertThat(queries.explain(rows)).contains("lookup=");
         List<String> expected = queries.expected(template.formatted(", custkey"));
         assertThat(Queries.sorted(queries.execute(rows))).isEqualTo(expected);
         assertThat(Queries.sorted(runWithRetries(queries, rows).result())).isEqualTo(expected);

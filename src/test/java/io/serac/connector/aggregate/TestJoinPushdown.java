@@ -110,11 +110,11 @@ class TestJoinPushdown {
                 "SELECT count(*)" + JOINED.replace("series JOIN", "series_copy JOIN"),
                 "SELECT count(*)" + JOINED.replace("shipmode", "discount"),
                 "SELECT count(*)" + JOINED.replace("GROUP BY 1", "GROUP BY 1, linenumber"))) {
-            assertThat(queries.explain(sql)).as(sql).doesNotContain("subquery=");
+            assertThat(queries.explain(sql)).as(sql).doesNotContain("lookup=");
             queries.assertRight(sql);
         }
         assertThat(queries.with("join_pushdown_enabled", "false").explain("SELECT count(*)" + JOINED))
-                .doesNotContain("subquery=");
+                .doesNotContain("lookup=");
     }
 
     @Test
@@ -135,7 +135,7 @@ class TestJoinPushdown {
         String sql = """
                 SELECT sum(price) FROM series_by_mode JOIN
                 (SELECT shipmode AS mode FROM series_by_mode GROUP BY 1 ORDER BY count(*), 1 LIMIT 1) ON shipmode = mode""";
-        assertThat(queries.explain(sql)).contains("topN=").doesNotContain("subquery=");
+        assertThat(queries.explain(sql)).contains("topN=").doesNotContain("lookup=");
         queries.assertRight(sql);
     }
 
@@ -164,14 +164,14 @@ class TestJoinPushdown {
         int pushed = 0;
         for (int index = 0; index < 40; index++) {
             String sql = random.nextQueryOfTopSeries();
-            pushed += queries.explain(sql).contains("subquery=") ? 1 : 0;
+            pushed += queries.explain(sql).contains("lookup=") ? 1 : 0;
             queries.assertRight(sql);
         }
         assertThat(pushed).isGreaterThan(25);
     }
 
     private QueryCounters assertPushed(String sql) {
-        assertThat(queries.explain(sql)).as(sql).contains("subquery=");
+        assertThat(queries.explain(sql)).as(sql).contains("lookup=");
         return queries.assertRight(sql);
     }
 }

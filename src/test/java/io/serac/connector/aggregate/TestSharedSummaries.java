@@ -59,6 +59,14 @@ class TestSharedSummaries {
     }
 
     @Test
+    void summariesByADroppedColumnStillServe() {
+        create("shared_dropped");
+        assertReads(FILES, "SELECT mode, flag, sum(v), max(d) FROM shared_dropped GROUP BY 1, 2");
+        queries.write("ALTER TABLE shared_dropped DROP COLUMN mode", "ALTER TABLE shared_dropped DROP COLUMN d");
+        assertReads(0, "SELECT flag, sum(v) FROM shared_dropped GROUP BY 1");
+    }
+
+    @Test
     void monthsAreNotMadeOfWeeks() {
         create("shared_weeks");
         assertReads(FILES, "SELECT date_trunc('week', ts), sum(v) FROM shared_weeks GROUP BY 1");

@@ -1,5 +1,6 @@
-package io.serac.connector.aggregate;
+package io.serac.connector.lookup;
 
+import io.serac.connector.aggregate.AggregatePageSource;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.metrics.Metrics;
@@ -9,23 +10,23 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a subquery to its end, and only then opens the split's own source. The two share their counters. */
+/** Has a scan's look-ups built, and only then opens the split's own source. The two share their counters. */
 final class ChainedPageSource implements ConnectorPageSource {
-    private final AggregatePageSource subquery;
+    private final AggregatePageSource lookups;
     private @Nullable Supplier<ConnectorPageSource> unopened;
     private ConnectorPageSource current;
 
-    ChainedPageSource(AggregatePageSource subquery, Supplier<ConnectorPageSource> rows) {
-        this.subquery = subquery;
+    ChainedPageSource(AggregatePageSource lookups, Supplier<ConnectorPageSource> rows) {
+        this.lookups = lookups;
         unopened = rows;
-        current = subquery;
+        current = lookups;
     }
 
     @Override
     public @Nullable SourcePage getNextSourcePage() {
         SourcePage page = current.getNextSourcePage();
-        if (unopened != null && subquery.isFinished()) {
-            subquery.close();
+        if (unopened != null && lookups.isFinished()) {
+            lookups.close();
             current = unopened.get();
             unopened = null;
         }
