@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class CacheRegion<K, V extends Retained> {
     private final String name;
     private final NodeCache cache;
-    private final boolean holdsData;
+    private final RegionKind kind;
     private final Map<K, CompletableFuture<Optional<V>>> loads = new ConcurrentHashMap<>();
     private final LongAdder entries = new LongAdder();
     private final LongAdder bytes = new LongAdder();
@@ -21,8 +21,8 @@ public final class CacheRegion<K, V extends Retained> {
     private final LongAdder misses = new LongAdder();
     private final LongAdder evictions = new LongAdder();
 
-    CacheRegion(String name, NodeCache cache, boolean holdsData) {
-        this.holdsData = holdsData;
+    CacheRegion(String name, NodeCache cache, RegionKind kind) {
+        this.kind = kind;
         this.name = name;
         this.cache = cache;
     }
@@ -127,8 +127,8 @@ public final class CacheRegion<K, V extends Retained> {
         return name;
     }
 
-    boolean holdsData() {
-        return holdsData;
+    RegionKind kind() {
+        return kind;
     }
 
     void added(long entryBytes) {

@@ -86,7 +86,7 @@ final class EvictionPolicy {
 
     void recordHit(CacheEntry entry) {
         if (remove(entry)) {
-            add(entry, entry.worth == Worth.DATA ? Worth.DATA : Worth.REUSED);
+            add(entry, entry.key.region().kind().worth(true));
         }
     }
 
@@ -127,8 +127,7 @@ final class EvictionPolicy {
 
     private Newcomer newcomer(CacheEntry.Key key, long bytes) {
         OptionalLong distance = history.timeSinceRequest(key.hashCode(), clock);
-        Worth derived = distance.isPresent() ? Worth.REUSED : Worth.DERIVED;
-        return new Newcomer(key.region().holdsData() ? Worth.DATA : derived, bytes, distance);
+        return new Newcomer(key.region().kind().worth(distance.isPresent()), bytes, distance);
     }
 
     private @Nullable List<CacheEntry> victimsOrRefuse(CacheEntry.Key key, Newcomer newcomer) {

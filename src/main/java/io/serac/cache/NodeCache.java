@@ -37,17 +37,22 @@ public final class NodeCache {
      * All who use one name must use the same key and value types.
      */
     public <K, V extends Retained> CacheRegion<K, V> region(String name) {
-        return region(name, false);
+        return region(name, RegionKind.DERIVED);
     }
 
     /** A region for decompressed copies of files' bytes, which give way to the entries of other regions. */
     public <K, V extends Retained> CacheRegion<K, V> dataRegion(String name) {
-        return region(name, true);
+        return region(name, RegionKind.DATA);
+    }
+
+    /** A region for derived entries of which most are never used. Until it is asked for again, an entry ranks as data. */
+    public <K, V extends Retained> CacheRegion<K, V> speculativeRegion(String name) {
+        return region(name, RegionKind.SPECULATIVE);
     }
 
     @SuppressWarnings("unchecked")
-    private <K, V extends Retained> CacheRegion<K, V> region(String name, boolean holdsData) {
-        return (CacheRegion<K, V>) regions.computeIfAbsent(name, _ -> new CacheRegion<>(name, this, holdsData));
+    private <K, V extends Retained> CacheRegion<K, V> region(String name, RegionKind kind) {
+        return (CacheRegion<K, V>) regions.computeIfAbsent(name, _ -> new CacheRegion<>(name, this, kind));
     }
 
     public long maxBytes() {

@@ -2,7 +2,6 @@ package io.serac.scan;
 
 import io.serac.expression.Expression;
 import io.serac.expression.kernel.Filter;
-import io.serac.metrics.Counter;
 import io.serac.plan.ScanUnit;
 import io.serac.vector.Batch;
 import io.serac.vector.BatchReader;
@@ -23,7 +22,7 @@ public final class SplitReader extends ReaderChain {
     private final List<ScanUnit> units;
     private final Set<Integer> fieldIds;
     private final Supplier<List<Expression>> runtimeFilter;
-    private final IdentityHashMap<Expression, Trial> trials = new IdentityHashMap<>();
+    private final IdentityHashMap<Expression, AdaptiveFilter> runtimeFilters = new IdentityHashMap<>();
 
     private int nextUnit;
 
@@ -46,10 +45,10 @@ public final class SplitReader extends ReaderChain {
         }
         scanner.readAhead().fetch(units.subList(nextUnit, units.size()));
         ScanUnit unit = units.get(nextUnit++);
-        return scanner.open(unit, fieldIds, runtimeFilter, batch -> {
-            scanner.applyFilter(unit, batch);
+        return scanner.open(unit, fieldIds, runtimeFilter, (batch, filter) -> {
+            filter.applyResidual(batch);
             for (Expression conjunct : runtimeFilter.get()) {
-                trials.computeIfAbsent(conjunct, Trial::new).apply(batch);
+                runtimeFilters.computeIfAbsent(conjunct, AdaptiveFilter::new).apply(batch, filter);
             }
         });
     }
@@ -65,19 +64,21 @@ public final class SplitReader extends ReaderChain {
         scanner.readAhead().close();
     }
 
-    private final class Trial {
+    private final class AdaptiveFilter {
+        private final Expression conjunct;
         private final Filter filter;
         private long seen;
         private long kept;
 
-        Trial(Expression conjunct) {
+        AdaptiveFilter(Expression conjunct) {
+            this.conjunct = conjunct;
             filter = scanner.evaluators().filter(List.of(conjunct));
         }
 
-        void apply(Batch batch) {
+        void apply(Batch batch, UnitFilter unit) {
             if (seen < TRIAL_ROWS || (double) kept <= seen * MAX_USEFUL_SHARE_KEPT) {
                 seen += batch.size();
-                scanner.narrow(batch, filter, Counter.ROWS_SKIPPED_BY_RUNTIME_FILTER);
+                unit.applyRuntimeFilter(conjunct, filter, batch);
                 kept += batch.size();
             }
         }

@@ -14,6 +14,8 @@ import io.serac.metrics.Counter;
 import io.serac.metrics.Counters;
 import io.serac.plan.ScanUnit;
 import io.serac.plan.TableShape;
+import io.serac.scan.condition.Condition;
+import io.serac.scan.condition.UnitMatches;
 import io.serac.storage.StoredFile;
 import io.serac.storage.TableStorage;
 import io.serac.vector.Batch;
@@ -21,11 +23,12 @@ import io.serac.vector.BatchReader;
 import io.trino.spi.connector.MemoryContext;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.Schema;
@@ -34,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens the units of one split. For one thread at a time. */
 public final class TableScanner {
+    /** In a smaller file, evaluating a conjunct costs no more than looking it up. */
+    private static final long MIN_REMEMBERED_ROWS = 1024;
+
     private final ScanServices services;
     private final ScanContext context;
     private final ScanMemory memory;
@@ -46,6 +52,8 @@ public final class TableScanner {
     private final Map<BitSet, Residual> residuals = new HashMap<>();
 
     private @Nullable DataFileEntry lastCounted;
+
+    private final IdentityHashMap<Expression, Optional<Condition>> conditions = new IdentityHashMap<>();
 
     private record Residual(List<Expression> conjuncts, Set<Integer> fieldIds, Filter filter) {}
 
@@ -137,7 +145,7 @@ public final class TableScanner {
                 deletedRows(unit.file()),
                 joins()::pruning,
                 UnaryOperator.identity(),
-                batch -> applyFilter(unit, batch),
+                (batch, filter) -> filter.applyResidual(batch),
                 countsFromMetadata() && wholeFile);
         return joins().join(rows, evaluators);
     }
@@ -147,7 +155,11 @@ public final class TableScanner {
      *
      * @param pruning more conjuncts, on {@code fieldIds}, by which the file's reader may skip
      */
-    BatchReader open(ScanUnit unit, Set<Integer> fieldIds, Supplier<List<Expression>> pruning, Consumer<Batch> narrow) {
+    BatchReader open(
+            ScanUnit unit,
+            Set<Integer> fieldIds,
+            Supplier<List<Expression>> pruning,
+            BiConsumer<Batch, UnitFilter> narrow) {
         return open(
                 unit,
                 fieldIds,
@@ -167,7 +179,7 @@ public final class TableScanner {
                 DeletedRows.NONE,
                 List::of,
                 rows -> new ChosenRows(rows, positions),
-                _ -> {},
+                (_, _) -> {},
                 countsFromMetadata());
     }
 
@@ -177,9 +189,9 @@ public final class TableScanner {
             DeletedRows deleted,
             Supplier<List<Expression>> pruning,
             UnaryOperator<BatchReader> chooseRows,
-            Consumer<Batch> narrow,
+            BiConsumer<Batch, UnitFilter> narrow,
             boolean mayGoUnread) {
-        Residual residual = residual(unit);
+        Residual residual = residual(unit.residual());
         DataFileEntry entry = unit.file();
         StoredFile file = readAhead.open(entry);
         try {
@@ -208,7 +220,7 @@ public final class TableScanner {
                                         context.options(),
                                         counters));
             }
-            return new UnitReader(file, chooseRows.apply(rows), columns, narrow);
+            return new UnitReader(file, chooseRows.apply(rows), columns, new UnitFilter(this, unit), narrow);
         } catch (RuntimeException e) {
             file.close();
             throw e;
@@ -227,10 +239,22 @@ public final class TableScanner {
         return readAhead;
     }
 
-    void applyFilter(ScanUnit unit, Batch batch) {
-        if (!unit.residual().isEmpty()) {
-            narrow(batch, residual(unit).filter(), Counter.ROWS_SKIPPED_BY_FILTER);
+    /** @param conjuncts indexes into {@link #filter()} */
+    Filter filterOf(BitSet conjuncts) {
+        return residual(conjuncts).filter();
+    }
+
+    /** Empty if the condition cache is off, or has no use for the conjunct or the file. */
+    Optional<UnitMatches> matchesOf(Expression conjunct, ScanUnit unit) {
+        DataFileEntry file = unit.file();
+        if (!context.options().conditionCache()
+                || file.recordCount() < MIN_REMEMBERED_ROWS
+                || file.recordCount() > Integer.MAX_VALUE) {
+            return Optional.empty();
         }
+        return conditions
+                .computeIfAbsent(conjunct, _ -> Condition.of(conjunct, schema(), shape().nameMappingJson()))
+                .map(condition -> services.conditions().open(storage().id(file.path(), file.size()), unit, condition));
     }
 
     void narrow(Batch batch, Filter filter, Counter skipped) {
@@ -241,8 +265,8 @@ public final class TableScanner {
         }
     }
 
-    private Residual residual(ScanUnit unit) {
-        return residuals.computeIfAbsent(unit.residual(), indexes -> {
+    private Residual residual(BitSet chosen) {
+        return residuals.computeIfAbsent(chosen, indexes -> {
             List<Expression> conjuncts =
                     indexes.stream().mapToObj(filter()::get).toList();
             return new Residual(conjuncts, Expressions.fieldIds(conjuncts), evaluators.filter(conjuncts));

@@ -171,12 +171,12 @@ public final class TopNReader extends ReaderChain {
         /** @param action is given each batch that has rows, and tells whether to go on */
         Pass(ScanUnit unit, Set<Integer> columns, long firstRow, Predicate<Batch> action) {
             this.action = action;
-            this.rows = scanner.open(unit, columns, () -> threshold.cutoff().conjuncts(), batch -> {
+            this.rows = scanner.open(unit, columns, () -> threshold.cutoff().conjuncts(), (batch, filter) -> {
                 if (firstRow > 0) {
                     dropRowsBefore(batch, firstRow);
                 }
                 scanner.narrow(batch, cutoffFilter, Counter.ROWS_SKIPPED_BY_TOP_N);
-                scanner.applyFilter(unit, batch);
+                filter.applyResidual(batch);
             });
         }
 

@@ -3,7 +3,7 @@ package io.serac.scan;
 import io.serac.storage.StoredFile;
 import io.serac.vector.Batch;
 import io.serac.vector.BatchReader;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One unit's batches, with the columns that the file does not store filled in. Owns the file. */
@@ -11,11 +11,18 @@ final class UnitReader implements BatchReader {
     private final StoredFile file;
     private final BatchReader rows;
     private final FileColumns columns;
-    private final Consumer<Batch> narrow;
+    private final UnitFilter filter;
+    private final BiConsumer<Batch, UnitFilter> narrow;
     /** Rows of the last batch that have passed the filter, but did not fit in it. */
     private @Nullable Batch excess;
 
-    UnitReader(StoredFile file, BatchReader rows, FileColumns columns, Consumer<Batch> narrow) {
+    UnitReader(
+            StoredFile file,
+            BatchReader rows,
+            FileColumns columns,
+            UnitFilter filter,
+            BiConsumer<Batch, UnitFilter> narrow) {
+        this.filter = filter;
         this.file = file;
         this.rows = rows;
         this.columns = columns;
@@ -32,11 +39,12 @@ final class UnitReader implements BatchReader {
     private @Nullable Batch nextNarrowed() {
         Batch stored = rows.next();
         if (stored == null) {
+            filter.storeMatches();
             return null;
         }
         Batch batch = columns.complete(stored);
         if (batch.size() > 0) {
-            narrow.accept(batch);
+            narrow.accept(batch, filter);
         }
         return batch;
     }
@@ -48,7 +56,7 @@ final class UnitReader implements BatchReader {
 
     @Override
     public long retainedBytes() {
-        return rows.retainedBytes();
+        return rows.retainedBytes() + filter.retainedBytes();
     }
 
     @Override

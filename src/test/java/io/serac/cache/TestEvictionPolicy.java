@@ -99,6 +99,18 @@ final class TestEvictionPolicy {
     }
 
     @Test
+    void testSpeculativeEntriesDisplaceNothingUntilAskedForAgain() {
+        CacheRegion<String, Sized> guesses = cache.speculativeRegion("guesses");
+        query(pages, "hot", 100);
+        assertThat(query(guesses, "guess", 30)).isEqualTo(new Outcome(0, 0));
+        assertThat(query(guesses, "guess", 30).copies()).isGreaterThan(27);
+        for (int run = 0; run < 20; run++) {
+            query(pages, "hot", 100);
+        }
+        assertThat(query(guesses, "guess", 30).hits()).isGreaterThan(27);
+    }
+
+    @Test
     void testOneLargeEntryMustBeAskedForTwice() {
         query(summaries, "chart", 100);
         query(summaries, "chart", 100);

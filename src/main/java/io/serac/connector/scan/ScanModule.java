@@ -13,6 +13,7 @@ import io.serac.format.orc.OrcFormatReader;
 import io.serac.format.parquet.ParquetFormatReader;
 import io.serac.metrics.Counters;
 import io.serac.scan.ScanServices;
+import io.serac.scan.condition.ConditionCache;
 import io.serac.type.TypeMapping;
 import java.util.Map;
 import org.apache.iceberg.FileFormat;
@@ -41,7 +42,7 @@ public final class ScanModule implements Module {
     @Provides
     @Singleton
     static ScanServices services(
-            FormatReaders formats, DeleteLoader deletes, KernelCompiler compiler, Counters totals) {
-        return new ScanServices(formats, deletes, compiler, totals);
+            FormatReaders formats, DeleteLoader deletes, NodeCache cache, KernelCompiler compiler, Counters totals) {
+        return new ScanServices(formats, deletes, new ConditionCache(cache), compiler, totals);
     }
 }

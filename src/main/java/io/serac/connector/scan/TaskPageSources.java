@@ -149,7 +149,8 @@ public final class TaskPageSources implements ConnectorPageSourceProvider {
         if (work == null) {
             work = history.workCounters(ScanHistory.scanId(transaction, session, table));
         }
-        return new ScanServices(services.formats(), services.deletes(), services.compiler(), work);
+        return new ScanServices(
+                services.formats(), services.deletes(), services.conditions(), services.compiler(), work);
     }
 
     private synchronized TopNThreshold threshold(TopN topN) {

@@ -105,7 +105,9 @@ public final class SessionSettings implements SessionPropertiesProvider {
                 statistics && Shortcut.ROW_GROUP_PRUNING.isOn(session),
                 statistics && Shortcut.PAGE_INDEX.isOn(session),
                 statistics && Shortcut.BLOOM_FILTER.isOn(session),
-                Shortcut.DATA_CACHE.isOn(session));
+                Shortcut.DATA_CACHE.isOn(session),
+                Shortcut.LEARNED_INDEX.isOn(session),
+                Shortcut.CONDITION_CACHE.isOn(session));
     }
 
     public static KernelMode kernelMode(ConnectorSession session) {

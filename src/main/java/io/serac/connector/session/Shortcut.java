@@ -20,6 +20,9 @@ public enum Shortcut {
     ROW_GROUP_PRUNING("row_group_pruning_enabled", "Skip row groups by their statistics and dictionaries", _ -> true),
     PAGE_INDEX("parquet_use_column_index", "Skip pages by the Parquet page index", SeracConfig::isUseColumnIndex),
     BLOOM_FILTER("parquet_use_bloom_filter", "Skip row groups by Parquet Bloom filters", SeracConfig::isUseBloomFilter),
+    LEARNED_INDEX(
+            "learned_index_enabled", "Skip pages by bounds and membership filters built while reading", _ -> true),
+    CONDITION_CACHE("condition_cache_enabled", "Remember which rows matched a conjunct of a filter", _ -> true),
     RUNTIME_FILTER("runtime_filter_enabled", "Skip files and rows by the keys on a join's other side", _ -> true),
     BUCKET_EXECUTION(
             "bucket_execution_enabled",

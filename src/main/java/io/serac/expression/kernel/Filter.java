@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Narrows batches to the rows for which all conjuncts are true, one conjunct at a time, so that later ones decode fewer
@@ -47,7 +48,17 @@ public final class Filter {
                 .toArray(Conjunct[]::new);
     }
 
+    /** Is told what conjuncts find, except those that share a loop. */
+    public interface Listener {
+        /** @param matches the rows of the batch, not yet narrowed, for which the conjunct is true */
+        void evaluated(Expression conjunct, Batch batch, Selection matches);
+    }
+
     public void apply(Batch batch) {
+        apply(batch, null);
+    }
+
+    public void apply(Batch batch, @Nullable Listener listener) {
         if (conjuncts.length > 0 && positions.length < batch.size()) {
             positions = new int[batch.size()];
         }
@@ -57,7 +68,7 @@ public final class Filter {
         while (next < conjuncts.length && batch.size() > 0) {
             int end = measuring ? next + 1 : endOfFusion(next);
             if (end == next + 1 || !applyFused(next, end, batch)) {
-                conjuncts[next].apply(batch, positions);
+                conjuncts[next].apply(batch, positions, listener);
                 end = next + 1;
             }
             next = end;
@@ -132,12 +143,15 @@ public final class Filter {
                                     .sum();
         }
 
-        void apply(Batch batch, int[] positions) {
+        void apply(Batch batch, int[] positions, @Nullable Listener listener) {
             int size = batch.size();
             int count = evaluator.select(batch, positions);
             rowsIn = rowsIn * DECAY + size;
             rowsDropped = rowsDropped * DECAY + (size - count);
             cost = costOn(batch);
+            if (listener != null) {
+                listener.evaluated(predicate, batch, new Selection(positions, count));
+            }
             if (count < size) {
                 batch.retain(new Selection(positions, count));
             }

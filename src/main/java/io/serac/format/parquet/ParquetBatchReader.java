@@ -43,6 +43,7 @@ final class ParquetBatchReader implements BatchReader {
     private boolean reusing;
     private int nextGroup;
     private @Nullable RowGroupReader current;
+    private @Nullable RowGroupPruner currentPruner;
     // The row group before nextGroup, if it was opened early to fetch its bytes.
     private @Nullable RowGroupReader upcoming;
     private long nextRow;
@@ -75,8 +76,7 @@ final class ParquetBatchReader implements BatchReader {
                 if (batch != null) {
                     return batch;
                 }
-                current.pages().close();
-                current = null;
+                closeRowGroup();
             }
             current = nextRowGroup();
             if (current == null) {
@@ -84,6 +84,17 @@ final class ParquetBatchReader implements BatchReader {
             }
             nextRow = 0;
         }
+    }
+
+    private void closeRowGroup() {
+        if (current != null) {
+            current.pages().close();
+        }
+        if (currentPruner != null) {
+            currentPruner.storeLearned();
+        }
+        current = null;
+        currentPruner = null;
     }
 
     private @Nullable Batch nextBatch(RowGroupReader reader) {
@@ -150,6 +161,7 @@ final class ParquetBatchReader implements BatchReader {
                 reader = reader == null ? open(group, pruner) : reader;
                 if (!skippedByIndexes(reader, pruner)) {
                     counters.increment(Counter.ROW_GROUPS_READ);
+                    currentPruner = pruner;
                     return reader;
                 }
             }
@@ -197,15 +209,15 @@ final class ParquetBatchReader implements BatchReader {
                 return true;
             }
         }
-        if (options.pageIndex()) {
-            pruner.applyPageIndexes(reader.pages(), reader::flatColumn);
-        }
+        pruner.applyPageIndexes(reader.pages(), reader::flatColumn);
         return false;
     }
 
     @Override
     public long retainedBytes() {
-        long bytes = file.bytes().retainedBytes() + (current == null ? 0 : current.retainedBytes());
+        long bytes = file.bytes().retainedBytes()
+                + (current == null ? 0 : current.retainedBytes())
+                + (currentPruner == null ? 0 : currentPruner.retainedBytes());
         for (VectorArrays arrays : reused.values()) {
             bytes += arrays.retainedBytes();
         }
@@ -216,10 +228,7 @@ final class ParquetBatchReader implements BatchReader {
     public void close() {
         batchNumber++;
         nextGroup = Integer.MAX_VALUE;
-        if (current != null) {
-            current.pages().close();
-        }
-        current = null;
+        closeRowGroup();
         upcoming = null;
         file.close();
     }

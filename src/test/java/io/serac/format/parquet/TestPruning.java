@@ -43,7 +43,7 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** What each kind of pruning skips, and the ways in which readers have skipped too much. */
 final class TestPruning {
-    private static final ReadOptions NO_PRUNING = new ReadOptions(false, false, false, true);
+    private static final ReadOptions NO_PRUNING = new ReadOptions(false, false, false, true, false, false);
     private static final NestedField ID = optional(1, "id", Types.LongType.get());
     private static final Consumer<ExampleParquetWriter.Builder> BLOOM = writer ->
             writer.withBloomFilterEnabled(true).withMaxBloomFilterBytes(1024).withDictionaryEncoding(false);
@@ -69,7 +69,8 @@ final class TestPruning {
         assertThat(reading.count(PAGES_SKIPPED_BY_INDEX)).isEqualTo(4);
         assertThat(reading.count(PAGES_READ)).isEqualTo(1);
 
-        assertThat(reading.with(new ReadOptions(true, false, true, true)).values(1))
+        assertThat(reading.with(new ReadOptions(true, false, true, true, false, false))
+                        .values(1))
                 .hasSize(499);
         assertThat(reading.with(NO_PRUNING).values(1)).hasSize(999);
     }
@@ -144,7 +145,8 @@ final class TestPruning {
         assertThat(reading.whereEqual(2, 1.75).readAll()).isZero();
         assertThat(reading.whereEqual(1, -4L).readAll()).isZero();
         assertThat(reading.count(ROW_GROUPS_SKIPPED_BY_BLOOM_FILTER)).isEqualTo(1);
-        assertThat(reading.with(new ReadOptions(true, true, false, true)).readAll())
+        assertThat(reading.with(new ReadOptions(true, true, false, true, false, false))
+                        .readAll())
                 .isEqualTo(50);
 
         byte[] withoutLength = editChunks(file, chunk -> chunk.getMeta_data().unsetBloom_filter_length());

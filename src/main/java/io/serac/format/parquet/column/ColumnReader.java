@@ -27,6 +27,7 @@ public final class ColumnReader {
 
     private @Nullable ChunkDictionary dictionary;
     private @Nullable Page page;
+    private @Nullable BiConsumer<Location, Page> observer;
     private int pageStart;
     private long uncachedDictionaryBytes;
 
@@ -43,6 +44,11 @@ public final class ColumnReader {
 
     public ChunkPages pages() {
         return pages;
+    }
+
+    /** The observer is shown each page that is loaded for a row, and must not keep it. */
+    public void observePages(BiConsumer<Location, Page> newObserver) {
+        observer = newObserver;
     }
 
     /** @param rows rows of a column that is not repeated */
@@ -125,7 +131,7 @@ public final class ColumnReader {
     }
 
     /** All values of a page, without its nulls. */
-    Vector readValues(Page whole) {
+    public Vector readValues(Page whole) {
         VectorBuilder builder = new VectorBuilder(whole.valueCount());
         append(builder, whole, null, Rows.range(0, whole.valueCount()));
         return builder.build(column.conversion(), dictionary);
@@ -136,6 +142,9 @@ public final class ColumnReader {
             Location location = pages.locate(row);
             page = pages.load(location);
             pageStart = (int) location.firstEntry();
+            if (observer != null) {
+                observer.accept(location, page);
+            }
         }
         return page;
     }

@@ -55,6 +55,10 @@ public final class RowGroupPages {
         return rows;
     }
 
+    public boolean hasRows() {
+        return rows.overlaps(0, rowGroup.rowCount());
+    }
+
     public void restrictTo(RowRanges rows) {
         this.rows = rows;
     }

@@ -2,6 +2,7 @@ package io.serac.format.parquet.pruning;
 
 import io.serac.cache.CacheRegion;
 import io.serac.cache.NodeCache;
+import io.serac.format.parquet.column.ColumnReader;
 import io.serac.format.parquet.encoding.ParquetException;
 import io.serac.format.parquet.metadata.BloomFilter;
 import io.serac.format.parquet.metadata.ByteRange;
@@ -24,9 +25,16 @@ final class Indexes {
     private final CacheRegion<ChunkKey, BloomFilter> bloomFilters;
     private final CacheRegion<ChunkKey, ColumnIndex> columnIndexes;
 
+    private final CacheRegion<LearnedIndex.Key, LearnedIndex> learned;
+
     Indexes(NodeCache cache) {
+        learned = cache.region("parquet_learned_indexes");
         bloomFilters = cache.region("parquet_bloom_filters");
         columnIndexes = cache.region("parquet_page_indexes");
+    }
+
+    PageLearner learner(ColumnReader reader) {
+        return new PageLearner(learned, reader);
     }
 
     BloomFilter bloomFilter(RowGroupPages group, ChunkPages pages, ByteRange range) {

@@ -4,6 +4,7 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import io.airlift.slice.Slice;
+import io.serac.format.ReadOptions;
 import io.serac.format.parquet.column.ChunkDictionary;
 import io.serac.format.parquet.column.ColumnReader;
 import io.serac.format.parquet.column.TypedLeaf;
@@ -14,10 +15,12 @@ import io.serac.format.parquet.metadata.RowGroup;
 import io.serac.format.parquet.page.ParquetFile;
 import io.serac.format.parquet.page.RowGroupPages;
 import io.serac.format.parquet.page.RowRanges;
+import io.serac.metrics.Counter;
 import io.serac.type.ValueRange;
 import io.serac.vector.Vector;
 import io.serac.vector.Vectors;
 import io.trino.spi.type.Type;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -25,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Tests one row group against the conjuncts as they stood when it was reached. */
 public final class RowGroupPruner {
@@ -35,12 +39,16 @@ public final class RowGroupPruner {
     /** An offset index of fewer bytes lists a single page, whose statistics are the chunk's. */
     private static final int TWO_PAGE_INDEX_BYTES = 17;
 
+    /** A look-up of more values than this would find one in too many pages to repay building their filters. */
+    private static final int MAX_LOOKED_UP = 16;
+
     private final Indexes indexes;
     private final ParquetFile file;
     private final RowGroup group;
     private final List<Conjunct> conjuncts;
     private final Map<Integer, ValueRange> ranges = new HashMap<>();
     private final Set<Integer> filterColumns = new HashSet<>();
+    private final List<PageLearner> learners = new ArrayList<>();
 
     RowGroupPruner(
             Indexes indexes,
@@ -138,22 +146,85 @@ public final class RowGroupPruner {
         return true;
     }
 
-    /** Restricts the pages to the rows that the page indexes do not rule out. */
+    /** Restricts the pages to the rows that neither the file's page indexes nor learned ones rule out, and starts learning. */
     public void applyPageIndexes(RowGroupPages pages, IntFunction<ColumnReader> readers) {
+        ReadOptions options = file.request().options();
         RangeSet<Long> skipped = TreeRangeSet.create();
         for (int fieldId : fieldIds()) {
             ColumnReader reader = readers.apply(fieldId);
             ByteRange columnIndex = reader.pages().chunk().columnIndex();
             ByteRange offsetIndex = reader.pages().chunk().offsetIndex();
-            if (columnIndex != null && offsetIndex != null && offsetIndex.length() >= TWO_PAGE_INDEX_BYTES) {
+            if (options.pageIndex()
+                    && columnIndex != null
+                    && offsetIndex != null
+                    && offsetIndex.length() >= TWO_PAGE_INDEX_BYTES) {
                 ColumnIndex index = indexes.columnIndex(pages, reader.pages(), columnIndex, offsetIndex);
                 addExcludedPages(fieldId, reader.column(), index, skipped);
+            }
+            if (options.learnedIndex()) {
+                applyLearnedIndex(fieldId, reader, skipped);
             }
         }
         if (!skipped.isEmpty()) {
             pages.restrictTo(new RowRanges(skipped));
-            Indexes.locatePages(pages);
+            if (pages.hasRows()) {
+                Indexes.locatePages(pages);
+            }
         }
+    }
+
+    private void applyLearnedIndex(int fieldId, ColumnReader reader, RangeSet<Long> skipped) {
+        List<long[]> lookUps = new ArrayList<>();
+        boolean wantsMembers = false;
+        boolean wantsBounds = false;
+        for (Conjunct conjunct : conjuncts) {
+            List<Object> values = conjunct.candidates().get(fieldId);
+            if (values != null && LearnedPage.canHaveMembers(reader.column())) {
+                lookUps.add(LearnedPage.hashes(reader.column(), values));
+                wantsMembers |= values.size() <= MAX_LOOKED_UP;
+            }
+            wantsBounds |= conjunct.bounded().contains(fieldId)
+                    && reader.pages().chunk().columnIndex() == null;
+        }
+        if (lookUps.isEmpty() && !wantsBounds) {
+            return;
+        }
+        PageLearner learner = indexes.learner(reader);
+        for (LearnedPage page : learner.knownPages()) {
+            Range<Long> rows = Range.closedOpen(page.firstRow(), page.endRow());
+            Counter reason = skipped.encloses(rows) ? null : reasonToSkip(fieldId, page, lookUps);
+            if (reason != null) {
+                file.request().counters().increment(reason);
+                skipped.add(rows);
+            }
+        }
+        if (wantsMembers || wantsBounds) {
+            learner.start(wantsMembers);
+            learners.add(learner);
+        }
+    }
+
+    private @Nullable Counter reasonToSkip(int fieldId, LearnedPage page, List<long[]> lookUps) {
+        if (excludesPage(fieldId, page.range())) {
+            return Counter.PAGES_SKIPPED_BY_LEARNED_BOUNDS;
+        }
+        MembershipFilter members = page.members();
+        return members == null || lookUps.stream().allMatch(members::mayContainAny)
+                ? null
+                : Counter.PAGES_SKIPPED_BY_LEARNED_FILTER;
+    }
+
+    /** Gives the cache what reading the row group has shown. */
+    public void storeLearned() {
+        learners.forEach(PageLearner::store);
+    }
+
+    public long retainedBytes() {
+        long bytes = 0;
+        for (PageLearner learner : learners) {
+            bytes += learner.retainedBytes();
+        }
+        return bytes;
     }
 
     private void addExcludedPages(int fieldId, TypedLeaf column, ColumnIndex index, RangeSet<Long> skipped) {
@@ -161,14 +232,19 @@ public final class RowGroupPruner {
             Location location = index.directory().pages().get(page);
             ValueRange range = StatisticsRanges.of(
                     file.footer(), column, index.pages().get(page), location.endEntry() - location.firstEntry());
-            for (Conjunct conjunct : conjuncts) {
-                if (conjunct.fieldIds().contains(fieldId)
-                        && conjunct.excludes(id -> id == fieldId ? range : rangeOf(id))) {
-                    skipped.add(Range.closedOpen(location.firstEntry(), location.endEntry()));
-                    break;
-                }
+            if (excludesPage(fieldId, range)) {
+                skipped.add(Range.closedOpen(location.firstEntry(), location.endEntry()));
             }
         }
+    }
+
+    private boolean excludesPage(int fieldId, ValueRange range) {
+        for (Conjunct conjunct : conjuncts) {
+            if (conjunct.fieldIds().contains(fieldId) && conjunct.excludes(id -> id == fieldId ? range : rangeOf(id))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private ValueRange rangeOf(int fieldId) {

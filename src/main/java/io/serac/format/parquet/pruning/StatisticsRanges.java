@@ -96,8 +96,7 @@ public final class StatisticsRanges {
     }
 
     /** Writers disagree on which zero is a bound, and a NaN among the bounds may have spoiled the other too. */
-    private static ValueRange floatingRange(
-            TypedLeaf column, Object low, Object high, boolean mayBeNull, boolean mayBeNaN) {
+    static ValueRange floatingRange(TypedLeaf column, Object low, Object high, boolean mayBeNull, boolean mayBeNaN) {
         boolean real = column.type().typeId() == TypeID.FLOAT;
         double lowest = real ? Float.intBitsToFloat(((Long) low).intValue()) : (Double) low;
         double highest = real ? Float.intBitsToFloat(((Long) high).intValue()) : (Double) high;
