@@ -15,6 +15,8 @@ public record Aggregation(List<Expression> keys, List<AggregateCall> calls, Step
     public enum Step {
         /** Each group comes once, with its calls' results. Without keys there is exactly one row. */
         FINAL,
+        /** The same rows as {@link #FINAL}, but sets of files that share no group have owners of their own. */
+        DIVIDED,
         /** A group may come many times, with states that Trino merges. No row stands for an empty input. */
         PARTIAL
     }
@@ -27,6 +29,10 @@ public record Aggregation(List<Expression> keys, List<AggregateCall> calls, Step
         keys = List.copyOf(keys);
         calls = List.copyOf(calls);
         checkArgument(!keys.isEmpty() || !calls.isEmpty(), "an aggregation needs a key or a call");
+    }
+
+    public Aggregation divided() {
+        return new Aggregation(keys, calls, Step.DIVIDED);
     }
 
     public boolean isPartial() {

@@ -29,7 +29,8 @@ import io.trino.sql.planner.iterative.rule.ReorderJoins;
 import io.trino.sql.planner.optimizations.PlanOptimizer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** Trino's passes with Serac's among them. Passes are found by the types of their rules, since their names often change. */
@@ -65,29 +66,6 @@ final class SeracPlanOptimizers extends PlanOptimizers {
                 ruleStats);
         List<PlanOptimizer> all = new ArrayList<>(super.getPlanOptimizers());
 
-        Map<Class<?>, Rule<?>> replacements = Map.of(
-                PushProjectionIntoTableScan.class,
-                new PushProjectionWithCapturedColumns(plannerContext, scalarStatsCalculator),
-                PushAggregationIntoTableScan.class,
-                new PushFinalAggregationOnOneNode(plannerContext, taskCountEstimator));
-        replacements.forEach((type, replacement) -> {
-            for (int index : passesWith(type, all)) {
-                IterativeOptimizer pass = (IterativeOptimizer) all.get(index);
-                // No rule that pushes into a scan asks for costs, so either calculator serves.
-                all.set(
-                        index,
-                        new IterativeOptimizer(
-                                pass.getName(),
-                                plannerContext,
-                                ruleStats,
-                                statsCalculator,
-                                costWithExchanges,
-                                pass.getRules().stream()
-                                        .<Rule<?>>map(rule -> rule.getClass() == type ? replacement : rule)
-                                        .collect(toImmutableSet())));
-            }
-        });
-
         // Filters, projections and whole aggregations are in the scans by now. Mixed DISTINCT calls are still as
         // written, and joins are yet to be ordered, by the sizes of the groups.
         int place = passesWith(OptimizeMixedDistinctAggregations.class, all).getFirst();
@@ -95,6 +73,21 @@ final class SeracPlanOptimizers extends PlanOptimizers {
                 passesWith(PushAggregationIntoTableScan.class, all).getFirst() < place
                         && place < passesWith(ReorderJoins.class, all).getFirst(),
                 "The Serac planner extension does not fit this Trino: its passes are in another order");
+
+        // No rule that pushes into a scan asks for costs, so either calculator serves.
+        BiFunction<String, Set<Rule<?>>, PlanOptimizer> newPass = (name, rules) ->
+                new IterativeOptimizer(name, plannerContext, ruleStats, statsCalculator, costWithExchanges, rules);
+        replaceRule(
+                PushProjectionIntoTableScan.class,
+                new PushProjectionWithCapturedColumns(plannerContext, scalarStatsCalculator),
+                all,
+                newPass);
+        // A later pass of Trino's still offers what was not grouped partially.
+        replaceRule(
+                PushAggregationIntoTableScan.class,
+                new PushFinalAggregationOnOneNode(plannerContext, taskCountEstimator),
+                all.subList(0, place),
+                newPass);
         all.add(place, new PushPartialAggregationIntoScans(plannerContext, statsCalculator));
         passes = List.copyOf(all);
     }
@@ -102,6 +95,20 @@ final class SeracPlanOptimizers extends PlanOptimizers {
     @Override
     public List<PlanOptimizer> getPlanOptimizers() {
         return passes;
+    }
+
+    private static <R extends Rule<?>> void replaceRule(
+            Class<R> type,
+            R replacement,
+            List<PlanOptimizer> passes,
+            BiFunction<String, Set<Rule<?>>, PlanOptimizer> newPass) {
+        for (int index : passesWith(type, passes)) {
+            IterativeOptimizer pass = (IterativeOptimizer) passes.get(index);
+            Set<Rule<?>> rules = pass.getRules().stream()
+                    .<Rule<?>>map(rule -> type.isInstance(rule) ? replacement : rule)
+                    .collect(toImmutableSet());
+            passes.set(index, newPass.apply(pass.getName(), rules));
+        }
     }
 
     private static List<Integer> passesWith(Class<?> ruleType, List<PlanOptimizer> passes) {

@@ -9,6 +9,7 @@ import static io.serac.metrics.Counter.FILES_SKIPPED_BY_RUNTIME_FILTER;
 import static io.serac.testing.FinishedQueries.finalInfo;
 import static io.trino.execution.FailureInjector.InjectedFailureType.TASK_FAILURE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 import static org.junit.jupiter.api.TestInstance.Lifecycle.PER_CLASS;
 
 import io.airlift.units.Duration;
@@ -115,6 +116,25 @@ final class TestPartialAggregationOnACluster {
         queries.with("aggregation_max_memory", "16kB")
                 .assertGrouped("SELECT k, count(*), sum(v), count(DISTINCT part) FROM wide GROUP BY 1");
         queries.with("aggregation_max_memory", "16kB").assertGrouped("SELECT k, avg(v) FROM wide GROUP BY 1");
+    }
+
+    @Test
+    void testManyGroupsAreDividedByAKey() {
+        // More cores would need more sets.
+        assumeThat(Runtime.getRuntime().availableProcessors()).isLessThanOrEqualTo(64);
+        queries.execute("""
+                CREATE TABLE visits WITH (partitioning = ARRAY['week']) AS
+                SELECT nullif(n % 90, 0) AS week, nullif(n % 97, 0) AS visitor FROM UNNEST(sequence(1, 10000)) t(n)""");
+        PlannerQueries tight =
+                queries.with("partial_aggregation_min_reduction", "8").with("aggregation_max_groups", "200");
+        String weekly = "SELECT week, count(DISTINCT visitor) FROM visits GROUP BY 1";
+        String top = "SELECT visitor, week, count(*) FROM visits GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2 LIMIT 5";
+        for (String sql : List.of(weekly, top)) {
+            assertThat(tight.explain(sql)).contains("aggregation=");
+            tight.assertRight(sql);
+        }
+        assertThat(tight.count(weekly).get(FILES_ANSWERED_FROM_SUMMARY)).isEqualTo(90);
+        assertThat(tight.with("aggregation_max_groups", "50").explain(weekly)).doesNotContain("aggregation=");
     }
 
     @Test

@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
 import io.serac.aggregate.planning.ClusterPlacement;
 import io.serac.aggregate.planning.EncodedSummaryPlan;
+import io.serac.aggregate.planning.KeyDivision;
 import io.serac.aggregate.planning.SummaryPlan;
 import io.serac.aggregate.planning.SummaryPlanner;
 import io.serac.aggregate.summary.AggregationLayout;
@@ -29,11 +30,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
-/** Plans an aggregated scan: one owner, or one per node, each with its helpers. */
+/** Plans an aggregated scan: one owner, or one per node, each with its helpers; or many owners alone. */
 public final class AggregateSplits {
+    // How far above an even share of the rows one thread may be loaded.
+    private static final double MAX_IMBALANCE = 1.5;
+
     private final FilePlanner planner;
     private final NodeManager nodeManager;
     private final Counters totals;
@@ -52,6 +57,22 @@ public final class AggregateSplits {
         List<PlannedManifest> manifests = plan(session, handle, counters);
         Map<String, HostAddress> workers = workers();
         List<String> nodes = List.copyOf(workers.keySet());
+
+        if (aggregation.step() == Aggregation.Step.DIVIDED) {
+            // The owners fill the threads, so they need no helpers.
+            List<ConnectorSplit> owners = KeyDivision.finest(aggregation.keys(), manifests).assign(nodes).stream()
+                    .map(batch -> splits(
+                                    session,
+                                    handle,
+                                    planParts(
+                                            handle,
+                                            counters,
+                                            part -> batch.files().forEach(part::add)),
+                                    nodes.size() > 1 ? addressOf(batch.node(), workers) : List.of())
+                            .getFirst())
+                    .toList();
+            return new MeteredSplitSource(new FixedSplitSource(owners), counters.toPlanningMetrics());
+        }
 
         // Should the cluster have changed since the pushdown, one owner is slow but right.
         Optional<Map<String, List<PlannedFile>>> filesByNode = Optional.empty();
@@ -88,11 +109,24 @@ public final class AggregateSplits {
                 .orElse(true);
     }
 
+    /** The share of the rows in the largest set of a {@link KeyDivision}. Empty if that set would keep threads idle. */
+    OptionalDouble largestShare(ConnectorSession session, SeracTableHandle handle, Aggregation aggregation) {
+        if (aggregation.keys().isEmpty()) {
+            return OptionalDouble.empty();
+        }
+        double share = KeyDivision.finest(aggregation.keys(), plan(session, handle, new Counters()))
+                .largestShare();
+        int threads = workers().size() * ScanThreads.CORES;
+        return share < 1 && share * threads <= MAX_IMBALANCE ? OptionalDouble.of(share) : OptionalDouble.empty();
+    }
+
     /** Whether an aggregated scan would have one owner. Only then can its groups be put in order. */
     public boolean hasOneOwner(ConnectorSession session, SeracTableHandle handle) {
-        return placement(session, handle, handle.spec().aggregation().orElseThrow())
-                .map(ClusterPlacement::isSmall)
-                .orElse(true);
+        Aggregation aggregation = handle.spec().aggregation().orElseThrow();
+        return aggregation.step() == Aggregation.Step.FINAL
+                && placement(session, handle, aggregation)
+                        .map(ClusterPlacement::isSmall)
+                        .orElse(true);
     }
 
     public List<SummaryPlan> plansOfOneOwner(ConnectorSession session, SeracTableHandle handle) {

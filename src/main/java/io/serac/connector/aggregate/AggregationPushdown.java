@@ -76,6 +76,9 @@ public final class AggregationPushdown {
         Aggregation aggregation =
                 new Aggregation(keys.stream().map(SeracColumnHandle::expression).toList(), calls);
         Optional<DeclineReason> reason = reasonToDecline(session, handle, aggregation);
+        if (reason.equals(Optional.of(DeclineReason.TOO_MANY_GROUPS)) && dividesFinely(session, handle, aggregation)) {
+            return Optional.of(accept(handle, aggregation.divided(), keys));
+        }
         if (reason.isPresent()) {
             declines.add(session, handle, new DeclinedAggregation(reason.get(), aggregates, keys, assignments));
             return Optional.empty();
@@ -106,19 +109,36 @@ public final class AggregationPushdown {
     }
 
     private boolean hasTooManyGroups(ConnectorSession session, SeracTableHandle handle, Aggregation aggregation) {
+        return expectedSize(session, handle, aggregation)
+                .filter(size -> size.groups() > AggregateSettings.maxGroups(session)
+                        || (size.groups() > FEW_GROUPS && size.groups() * MIN_ROWS_PER_GROUP > size.rows()))
+                .isPresent();
+    }
+
+    /** Whether a key cuts the files into sets that keep all threads busy, and that each have few enough groups. */
+    private boolean dividesFinely(ConnectorSession session, SeracTableHandle handle, Aggregation aggregation) {
+        double groups = expectedSize(session, handle, aggregation).orElseThrow().groups();
+        return splits.largestShare(session, handle, aggregation).stream()
+                .anyMatch(share -> groups * share <= AggregateSettings.maxGroups(session));
+    }
+
+    private record ExpectedSize(double rows, double groups) {}
+
+    /** Empty if there is only one group. */
+    private Optional<ExpectedSize> expectedSize(
+            ConnectorSession session, SeracTableHandle handle, Aggregation aggregation) {
         List<SummaryLayout> parts = new AggregationLayout(aggregation).parts();
         List<Expression> keys =
                 parts.stream().flatMap(part -> part.keys().stream()).toList();
         if (keys.isEmpty()) {
-            return false;
+            return Optional.empty();
         }
         Estimates estimates = estimator.estimate(
                 handle.snapshot(), handle.spec().filter(), keys, SessionSettings.planOptions(session));
         double groups = parts.stream()
                 .mapToDouble(part -> estimateGroups(session, handle, estimates, part.keys()))
                 .sum();
-        return groups > AggregateSettings.maxGroups(session)
-                || (groups > FEW_GROUPS && groups * MIN_ROWS_PER_GROUP > estimates.rows());
+        return Optional.of(new ExpectedSize(estimates.rows(), groups));
     }
 
     public double estimateGroups(

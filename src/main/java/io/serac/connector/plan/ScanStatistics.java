@@ -9,8 +9,10 @@ import io.serac.expression.Expression;
 import io.serac.plan.ColumnEstimate;
 import io.serac.plan.Estimates;
 import io.serac.plan.Estimator;
+import io.serac.plan.ScanThreads;
 import io.serac.plan.TopN;
 import io.serac.type.TypeMapping;
+import io.trino.spi.NodeManager;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.statistics.ColumnStatistics;
 import io.trino.spi.statistics.DoubleRange;
@@ -34,11 +36,13 @@ public final class ScanStatistics {
 
     private final Estimator estimator;
     private final TypeMapping types;
+    private final NodeManager nodes;
 
     @Inject
-    ScanStatistics(Estimator estimator, TypeMapping types) {
+    ScanStatistics(Estimator estimator, TypeMapping types, NodeManager nodes) {
         this.estimator = estimator;
         this.types = types;
+        this.nodes = nodes;
     }
 
     public TableStatistics of(ConnectorSession session, SeracTableHandle table) {
@@ -77,6 +81,11 @@ public final class ScanStatistics {
         double groups = Math.min(
                 keys.stream().mapToDouble(estimates::groups).reduce(1, (left, right) -> left * right),
                 Math.min(estimates.rows(), table.spec().topN().map(TopN::count).orElse(Long.MAX_VALUE)));
+        if (table.spec().isPartiallyAggregated()) {
+            // Each split may have every group.
+            groups =
+                    Math.min(groups * Math.max(nodes.getWorkerNodes().size(), 1) * ScanThreads.CORES, estimates.rows());
+        }
         TableStatistics.Builder statistics = TableStatistics.builder().setRowCount(Estimate.of(groups));
         for (SeracColumnHandle column : table.columns().orElseThrow()) {
             if (groups > 0 && column.expression() instanceof Column output) {

@@ -8,7 +8,7 @@ import io.trino.sql.planner.plan.AggregationNode;
 import io.trino.sql.planner.plan.TableScanNode;
 
 /**
- * Trino's offer of a whole aggregation, which on a cluster is not made to Serac. Where a whole aggregation runs depends
+ * Trino's offer of a whole aggregation, which on a cluster waits until a partial one has been tried. Where a whole aggregation runs depends
  * on the table's size, so its summaries would be lost as the table grows. A partial one keeps each file on its worker.
  */
 public final class PushFinalAggregationOnOneNode extends PushAggregationIntoTableScan {
