@@ -11,6 +11,8 @@ import java.util.stream.IntStream;
 
 /** Logic, a comparison or a choice. The arguments are evaluated from the left, as far as needed. */
 public record Call(Operator operator, List<Expression> arguments) implements Expression {
+    private static final int SHOWN_ARGUMENTS = 20;
+
     public enum Operator {
         AND(" AND "),
         OR(" OR "),
@@ -66,9 +68,13 @@ public record Call(Operator operator, List<Expression> arguments) implements Exp
 
     @Override
     public String format(IntFunction<String> columnNames) {
-        List<String> texts =
-                arguments.stream().map(argument -> argument.format(columnNames)).toList();
-        String list = "(" + String.join(operator.separator, texts) + ")";
+        List<String> texts = arguments.stream()
+                .limit(operator == Operator.CASE ? arguments.size() : SHOWN_ARGUMENTS)
+                .map(argument -> argument.format(columnNames))
+                .toList();
+        int hidden = arguments.size() - texts.size();
+        String list = "(" + String.join(operator.separator, texts)
+                + (hidden == 0 ? "" : operator.separator + hidden + " more") + ")";
         return switch (operator) {
             case AND, OR, EQUAL, LESS, LESS_OR_EQUAL -> list;
             case NOT, COALESCE, NULLIF -> operator + list;

@@ -5,6 +5,8 @@ import static io.trino.spi.type.BooleanType.BOOLEAN;
 import static io.trino.spi.type.TimeZoneKey.UTC_KEY;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
+import com.google.common.graph.Traverser;
 import io.airlift.slice.Slice;
 import io.serac.expression.Call.Operator;
 import io.serac.expression.value.LikePattern;
@@ -26,6 +28,12 @@ import java.util.Set;
 
 /** Builds and inspects expressions. */
 public final class Expressions {
+    /** Each layer of a query may use the one below twice, which doubles an expression that is pushed whole. */
+    private static final int MAX_NODES = 1_000;
+
+    /** Tools write an OR with a term for each selected row or each column. Its terms are evaluated apart. */
+    private static final int MAX_JUNCTION_NODES = 20_000;
+
     private Expressions() {}
 
     public static Set<Integer> fieldIds(Expression expression) {
@@ -69,6 +77,20 @@ public final class Expressions {
             return Optional.empty();
         }
         return Optional.of(Preimage.unwrap(predicate));
+    }
+
+    /** Whether the expression is too large to be evaluated well. */
+    public static boolean isTooLarge(Expression expression) {
+        if (expression instanceof Call(Operator operator, List<Expression> terms)
+                && (operator == Operator.AND || operator == Operator.OR)) {
+            return exceeds(expression, MAX_JUNCTION_NODES) || terms.stream().anyMatch(term -> exceeds(term, MAX_NODES));
+        }
+        return exceeds(expression, MAX_NODES);
+    }
+
+    private static boolean exceeds(Expression expression, int nodes) {
+        Iterable<Expression> all = Traverser.forTree(Expression::arguments).depthFirstPreOrder(expression);
+        return Iterables.size(Iterables.limit(all, nodes + 1)) > nodes;
     }
 
     /** Whether some row could make the expression raise an error. */

@@ -190,7 +190,7 @@ public final class RandomExpressions {
         }
         Logical.Operator operator = choice % 2 == 0 ? Logical.Operator.AND : Logical.Operator.OR;
         List<Sample> terms = Stream.generate(() -> predicate(depth))
-                .limit(2 + random.nextInt(2))
+                .limit(depth == 0 && random.nextInt(12) == 0 ? 20 : 2 + random.nextInt(2))
                 .toList();
         return new Sample(new Logical(operator, engines(terms)), join(terms, " " + operator + " "));
     }

@@ -35,6 +35,7 @@ import io.trino.sql.ir.Coalesce;
 import io.trino.sql.ir.ComparisonOperator;
 import io.trino.sql.ir.Constant;
 import io.trino.sql.ir.IrExpressions;
+import io.trino.sql.ir.Logical;
 import io.trino.sql.ir.WhenClause;
 import io.trino.type.CodePointsType;
 import io.trino.type.JoniRegexpType;
@@ -69,7 +70,8 @@ public final class RandomFunctionCalls {
     }
 
     public Sample any() {
-        return switch (random.nextInt(12)) {
+        return switch (random.nextInt(13)) {
+            case 12 -> junction();
             case 0, 1, 2 -> text(2);
             case 3, 4 -> ofText(text(1));
             case 5, 6 -> number();
@@ -179,6 +181,13 @@ public final class RandomFunctionCalls {
                         basics.peer(value.type()));
             default -> tryCast(value, pick(random, List.of(INTEGER, BIGINT, DOUBLE)));
         };
+    }
+
+    private Sample junction() {
+        Logical.Operator operator = pick(random, List.of(Logical.Operator.values()));
+        List<Sample> terms = List.of(
+                basics.predicate(0), call("regexp_like", cast(text(1), VARCHAR), regex(REGEXES)), basics.predicate(0));
+        return new Sample(new Logical(operator, engines(terms)), join(terms, " " + operator + " "));
     }
 
     /** The branches may fail in the rows that do not take them. */

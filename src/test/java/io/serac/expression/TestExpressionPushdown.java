@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Through SQL, random predicates and computed columns give the same rows with every shortcut on and off. */
@@ -106,6 +107,20 @@ final class TestExpressionPushdown extends AbstractTestQueryFramework {
             String sql = "SELECT CASE WHEN id = 2 THEN %s END FROM ends".formatted(guarded);
             assertThat(rows(session, sql)).as(sql).isEqualTo(rows(SeracQueryRunner.withoutShortcuts(session), sql));
         }
+    }
+
+    @Test
+    void testLongDisjunctionIsEnforced() {
+        assertUpdate("CREATE TABLE pairs AS SELECT n a, nullif(n % 7, 3) b FROM UNNEST(sequence(1, 5000)) u(n)", 5000);
+        String sql = IntStream.range(0, 400)
+                .mapToObj(i -> "(a = %s AND b > %s)".formatted(i * 12, i % 5))
+                .collect(Collectors.joining(" OR ", "SELECT a FROM pairs WHERE ", ""));
+        assertThat((String) computeScalar("EXPLAIN " + sql)).doesNotContain("filterPredicate");
+        assertThat(computeActual(sql).getOnlyColumnAsSet())
+                .containsExactlyInAnyOrderElementsOf(IntStream.range(1, 400)
+                        .filter(i -> i * 12 % 7 != 3 && i * 12 % 7 > i % 5)
+                        .mapToObj(i -> i * 12L)
+                        .toList());
     }
 
     private void checkRandomQueries(long seed, String zone, String compilation) {

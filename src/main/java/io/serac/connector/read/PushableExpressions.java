@@ -1,7 +1,6 @@
 package io.serac.connector.read;
 
 import com.google.common.collect.Iterables;
-import com.google.common.graph.Traverser;
 import io.serac.connector.handle.SeracColumnHandle;
 import io.serac.connector.handle.SeracTableHandle;
 import io.serac.connector.session.SessionSettings;
@@ -26,9 +25,6 @@ import java.util.Optional;
 
 /** Decides which of the engine's expressions over one scan Serac takes on. */
 final class PushableExpressions {
-    /** Each layer of a query may use the one below twice, which doubles an expression that is pushed whole. */
-    private static final int MAX_NODES = 1_000;
-
     private final ConnectorSession session;
     private final List<Expression> filter;
     private final SeracTableHandle table;
@@ -55,7 +51,8 @@ final class PushableExpressions {
 
     Optional<Expression> translateEvenIfItMayFail(ConnectorExpression expression) {
         return ExpressionTranslator.translate(expression, this::resolve, session)
-                .filter(translated -> translated.type().equals(expression.getType()) && !isTooLarge(translated));
+                .filter(translated ->
+                        translated.type().equals(expression.getType()) && !Expressions.isTooLarge(translated));
     }
 
     /** The scan's column or the struct member that an expression names, if that is all it does. */
@@ -79,12 +76,6 @@ final class PushableExpressions {
                                 member.getType()));
             default -> Optional.empty();
         };
-    }
-
-    private static boolean isTooLarge(Expression expression) {
-        return Iterables.size(Iterables.limit(
-                        Traverser.forTree(Expression::arguments).depthFirstPreOrder(expression), MAX_NODES + 1))
-                > MAX_NODES;
     }
 
     /**

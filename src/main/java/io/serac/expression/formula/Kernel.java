@@ -5,7 +5,7 @@ public interface Kernel {
     /**
      * Takes rows {@code from} to {@code to - 1} into the program's sink.
      *
-     * @return the first row that was not taken in, which is before {@code to} if a lane was too narrow
+     * @return the first row that was not taken in, which is before {@code to} if a long was too narrow
      */
     int run(KernelFrame frame, int from, int to);
 }

@@ -109,6 +109,8 @@ public final class Evaluators {
             case Call call
             when call.operator() == Operator.CASE || call.operator() == Operator.COALESCE ->
                 new ConditionalEvaluator(this, call);
+            case Call call
+            when call.operator() == Operator.AND || call.operator() == Operator.OR -> new JunctionEvaluator(this, call);
             case Call _, FunctionCall _ -> new ArgumentsFirstEvaluator(this, expression, this::onOperands);
             default -> new RowEvaluator(expression, counters);
         };

@@ -65,10 +65,18 @@ final class FormulaLowering {
                 predicate.testsOnlyNull()
                         || LongSet.of(predicate.domain().getValues()).intervalCount() <= MAX_INTERVALS;
             case FunctionCall call -> call.implementation().formula() != null;
-            case Call(Operator operator, List<Expression> arguments) ->
-                (operator != Operator.CASE && operator != Operator.COALESCE)
-                        || arguments.stream().skip(1).noneMatch(FormulaLowering::isCostly);
+            case Call call ->
+                switch (call.operator()) {
+                    case AND, OR ->
+                        call.arguments().size() <= JunctionEvaluator.MAX_TERMS_IN_A_FORMULA && !skipsCostlyWork(call);
+                    case CASE, COALESCE -> !skipsCostlyWork(call);
+                    default -> true;
+                };
         };
+    }
+
+    private static boolean skipsCostlyWork(Call call) {
+        return call.arguments().stream().skip(1).anyMatch(FormulaLowering::isCostly);
     }
 
     /** The arguments that a formula computes with. A function is bound to its other ones, such as a unit's name. */
@@ -172,7 +180,9 @@ final class FormulaLowering {
         Formula contains = domain.getValues().isAll() ? ONE : ZERO;
         if (!predicate.testsOnlyNull()) {
             // The test may fold to false because its domain lies beyond a long. A value that does too must be noticed.
-            checks.add(value.result());
+            if (!domain.getType().getJavaType().isPrimitive()) {
+                checks.add(value.result());
+            }
             contains = LongSet.of(domain.getValues()).contains(LongSet.key(domain.getType(), value.result()));
         }
         return domain.isNullAllowed()
