@@ -93,9 +93,7 @@ final class TestSqlCases extends AbstractTestQueryFramework {
                     .isNotEqualTo(GENERIC_INTERNAL_ERROR.toErrorCode());
         } else if (fileLimit.matches()) {
             QueryCounters counters = QueryCounters.run(getQueryRunner(), session, sql);
-            assertThat(Math.max(counters.get(Counter.FILES_PLANNED), counters.get(Counter.FILES_READ)))
-                    .as(sql)
-                    .isBetween(1L, Long.valueOf(fileLimit.group(1)));
+            assertThat(filesUsed(counters)).as(sql).isBetween(1L, Long.valueOf(fileLimit.group(1)));
             if (sql.startsWith("SELECT")) {
                 assertRows(sql, rows(counters.result()), rows(computeActual(bundled(session), sql)));
             }
@@ -107,6 +105,15 @@ final class TestSqlCases extends AbstractTestQueryFramework {
                     .toList();
             assertRows(sql, rows(computeActual(session, sql)), rows);
         }
+    }
+
+    /** A plain scan counts the files that it plans, and an aggregation how it answers each. */
+    private static long filesUsed(QueryCounters counters) {
+        long answered = Stream.of(Counter.values())
+                .filter(counter -> counter.name().startsWith("FILES_ANSWERED"))
+                .mapToLong(counters::get)
+                .sum();
+        return Math.max(counters.get(Counter.FILES_PLANNED), answered);
     }
 
     private static void assertRows(String sql, List<String> actual, List<String> expected) {

@@ -36,6 +36,8 @@ final class DifferentialRun {
             Map.entry("serac.kernel_compilation", "sync"),
             Map.entry("serac.aggregation_max_memory", "16kB"),
             Map.entry("serac.max_split_size", "2kB"),
+            Map.entry("serac.verify_summaries", "false"),
+            Map.entry("serac.filter_pushdown_enabled", "false"),
             Map.entry("join_distribution_type", "PARTITIONED"),
             Map.entry("task_concurrency", "4"));
 
@@ -101,7 +103,7 @@ final class DifferentialRun {
     private void vary() {
         variations = new LinkedHashMap<>();
         VARIATIONS.stream()
-                .filter(_ -> random.nextInt(10) == 0)
+                .filter(_ -> random.nextInt(12) == 0)
                 .forEach(variation -> variations.put(variation.getKey(), variation.getValue()));
         // Seldom, so that a chart mostly meets its own summaries, and sometimes those of another zone.
         if (random.nextInt(15) == 0) {

@@ -44,10 +44,11 @@ final class RandomQueries {
 
     Query next() {
         return switch (random.nextInt(24)) {
-            case 0, 1, 2, 3 -> unordered(Sql.of("SELECT id? FROM ??", values(", ", 0, 3), rows(), where(1, 3)));
+            case 0 -> unordered(Sql.of("SELECT id? FROM ?", values(", ", 3, 6), rows()));
+            case 1, 2, 3 -> unordered(Sql.of("SELECT id? FROM ??", values(", ", 0, 3), rows(), where(1, 3)));
             case 4, 5 -> topRows();
-            case 6, 7, 8, 9 -> aggregate(newChart(), Sql.text(Kind.ROWS, "t"));
-            case 10, 11, 12, 13, 14 -> aggregate(variedChart(), Sql.text(Kind.ROWS, "t"));
+            case 6, 7, 8, 9 -> aggregate(newChart(), table());
+            case 10, 11, 12, 13, 14 -> aggregate(variedChart(), table());
             case 15, 16 -> aggregate(chart(), rows());
             case 17 -> groupingSets();
             case 18, 19 -> starJoin();
@@ -90,8 +91,12 @@ final class RandomQueries {
                         "(SELECT * FROM t WHERE id % 3 = 0 AND {BOOL} UNION ALL SELECT * FROM t WHERE id % 3 <> 0 AND {BOOL})",
                         1);
             case 4 -> grammar.fill(Kind.ROWS, "(SELECT * FROM t ORDER BY {KEY} {ASC|DESC}, id LIMIT {5|60})", 1);
-            default -> Sql.text(Kind.ROWS, "t");
+            default -> table();
         };
+    }
+
+    private Sql table() {
+        return Sql.text(Kind.ROWS, random.nextInt(8) == 0 ? "past" : "t");
     }
 
     private Sql withAComputedColumn() {
@@ -136,7 +141,28 @@ final class RandomQueries {
     }
 
     private Chart newChart() {
-        return remember(chart());
+        return remember(random.nextBoolean() ? chart() : everydayChart());
+    }
+
+    /** One that the plugin alone takes whole, with keys of few values. */
+    private Chart everydayChart() {
+        return new Chart(
+                some(
+                        Kind.KEY,
+                        "{k|c|b|dt|lower(c)|q % 2|f|d|o.y}",
+                        "date_trunc({'hour'|'day'|'week'|'month'}, {ts|tz|CAST(ts AS timestamp)|tz AT TIME ZONE 'America/Sao_Paulo'})"),
+                some(
+                        Kind.MEASURE,
+                        "{count(*)|sum(q)|sum(d)|sum(x)|avg(d)|avg(q)|count(n)|sum(d * (1 - d))}",
+                        "{min|max|count|approx_distinct}({id|n|f|w|s|ts|tz|day})",
+                        "{count(DISTINCT s)|count(DISTINCT k)|max_by(s, id)|bool_or(b)|count(*)}"),
+                grammar.expressions(Kind.BOOL, 0, 1));
+    }
+
+    private List<Sql> some(Kind kind, String... templates) {
+        return Stream.of(templates)
+                .map(template -> grammar.fill(kind, template, 0))
+                .toList();
     }
 
     private Chart remember(Chart chart) {

@@ -19,7 +19,8 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Makes and changes the tables {@code t} and {@code dim}, each in Serac and as a copy in the memory connector. */
+/** Makes and changes the tables {@code t} and {@code dim}, each in Serac and as a copy in the memory connector. {@code past}
+ * is an early version of {@code t}. */
 final class RandomTables {
     private static final List<String> PARTITIONINGS = List.of(
             "",
@@ -79,7 +80,7 @@ final class RandomTables {
     void recreate() {
         history.clear();
         both("DROP TABLE IF EXISTS t");
-        double shareWithEdges = grammar.pick(List.of(0.0, 0.3, 0.3, 1.0));
+        double shareWithEdges = grammar.pick(List.of(0.0, 0.0, 0.3, 0.5, 1.0));
         withEdges = RandomColumn.ALL.stream()
                 .filter(_ -> random.nextDouble() < shareWithEdges)
                 .map(RandomColumn::name)
@@ -95,6 +96,7 @@ final class RandomTables {
         for (int i = random.nextInt(2, 4); i > 0; i--) {
             insert();
         }
+        rememberThePast();
         recreateDimension();
     }
 
@@ -138,13 +140,23 @@ final class RandomTables {
                         nextId + count - 1);
         nextId += count;
         sql.succeed(memory, insert);
-        // The bundled connector writes small row groups and pages on request, but fails on some values at the edges.
-        boolean byBundled = withEdges.isEmpty() && random.nextBoolean();
-        change(
-                byBundled
-                        ? SeracQueryRunner.with(bundled, "iceberg.parquet_writer_row_group_max_row_count", "16")
-                        : serac,
-                insert);
+        // The bundled connector writes every format and small row groups, but not every value at the edges.
+        if (withEdges.isEmpty() && random.nextInt(3) > 0) {
+            String format = grammar.pick(List.of("PARQUET", "PARQUET", "ORC", "AVRO"));
+            change(serac, "ALTER TABLE t SET PROPERTIES format = '%s'".formatted(format));
+            change(SeracQueryRunner.with(bundled, "iceberg.parquet_writer_row_group_max_row_count", "16"), insert);
+        } else {
+            change(serac, insert);
+        }
+    }
+
+    /** After a commit, so that the snapshot has the table's schema. */
+    private void rememberThePast() {
+        sql.succeed(memory, "DROP TABLE IF EXISTS past");
+        sql.succeed(memory, "CREATE TABLE past AS SELECT * FROM t");
+        String snapshot =
+                sql.succeed(serac, "SELECT snapshot_id FROM \"t$refs\"").rows().getFirst();
+        change(serac, "CREATE OR REPLACE VIEW past AS SELECT * FROM t FOR VERSION AS OF " + snapshot);
     }
 
     /** All of a column's values, or a short run of them, so that some files are constant, null or narrow. */

@@ -100,6 +100,9 @@ final class TestDifferential {
                 .setSystemProperty("join_distribution_type", "AUTOMATIC")
                 .setSystemProperty("task_concurrency", "1")
                 .setSystemProperty("distributed_sort", "false")
+                .setCatalogSessionProperty("serac", "verify_summaries", "true")
+                // Small tables would otherwise never be grouped partially.
+                .setCatalogSessionProperty("serac", "partial_aggregation_min_reduction", "0")
                 .build();
         for (Map.Entry<String, String> property : sessionProperties.entrySet()) {
             session = SeracQueryRunner.with(session, property.getKey(), property.getValue());

@@ -8,6 +8,16 @@
 --   /* bundled */ STATEMENT                   runs on the bundled connector, which sees the same tables
 --   -- session: NAME=VALUE                    holds for the rest of the case
 
+-- case: wide_decimal_comparison
+CREATE TABLE t (id integer, p decimal(18,6), q decimal(18,6), w decimal(38,18))
+INSERT INTO t VALUES (1, 5000, 4000, 50), (2, 2, 3, 1)
+SELECT id FROM t WHERE p * q > 10000000 --> [[1]]
+SELECT id FROM t ORDER BY p * q DESC LIMIT 1 --> [[1]]
+SELECT id FROM t WHERE coalesce(w, 0) > 10 --> [[1]]
+SELECT id FROM t WHERE w + w > 10 --> [[1]]
+DELETE FROM t WHERE (p * q > 10000000) IS NOT TRUE --> [[1]]
+SELECT id FROM t --> [[1]]
+
 -- case: null_group_of_two_distincts
 CREATE TABLE t AS SELECT * FROM (VALUES (BIGINT '1', 1), (2, 2), (NULL, 3)) v(k, v)
 SELECT k, count(DISTINCT v), count(DISTINCT v + 1) FROM t GROUP BY 1 --> [[1, 1, 1], [2, 1, 1], [null, 1, 1]]
@@ -57,6 +67,21 @@ SELECT rpad(CAST(v AS varchar), 20000, 'y'), count(*) FROM t GROUP BY v ORDER BY
 SELECT a.v FROM t a JOIN (SELECT s FROM t GROUP BY s ORDER BY sum(v) DESC LIMIT 240) b ON a.s = b.s --> as the bundled connector
 SELECT s, sum(v) FROM t WHERE v > (SELECT min(v) FROM t) GROUP BY s ORDER BY 2 DESC LIMIT 240 --> as the bundled connector
 
+-- case: guarded_cast
+CREATE TABLE t AS SELECT * FROM (VALUES (1, TIMESTAMP '200000-01-01 00:00:00.000000'), (2, TIMESTAMP '2024-01-01 00:00:00.000000')) v(id, ts)
+SELECT CASE WHEN id = 2 THEN CAST(ts AS timestamp(3) with time zone) END FROM t ORDER BY id --> [[null], ["2024-01-01 00:00:00.000 UTC"]]
+
+-- case: summary_after_widening
+CREATE TABLE t (f real, v bigint) WITH (partitioning = ARRAY['f'])
+INSERT INTO t VALUES (0.1, 1)
+SELECT "$partition", sum(v) FROM t GROUP BY 1 --> [["f=0.1", 1]]
+ALTER TABLE t ALTER COLUMN f SET DATA TYPE double
+SELECT "$partition", sum(v) FROM t GROUP BY 1 --> [["f=0.10000000149011612", 1]]
+
+-- case: orc_bounds_before_1970
+/* bundled */ CREATE TABLE t WITH (format = 'ORC') AS SELECT TIMESTAMP '1969-12-31 23:59:59.499500' ts
+SELECT (SELECT year(ts) FROM t GROUP BY 1) = (SELECT year(arbitrary(ts)) FROM t) --> [[true]]
+
 -- case: function_of_a_partition_column
 CREATE TABLE t WITH (partitioning = ARRAY['dt']) AS SELECT n id, CAST(date_add('day', -(n % 20), DATE '2026-12-26') AS varchar) dt FROM UNNEST(sequence(1, 2000)) u(n)
 SELECT sum(id) FROM t WHERE date(dt) >= DATE '2026-12-25' --> reads at most 2 files
@@ -64,19 +89,19 @@ SELECT sum(id) FROM t WHERE replace(dt, '-', '') = '20261225' --> reads at most 
 SELECT sum(id) FROM t WHERE CASE WHEN dt LIKE '%25' THEN true WHEN dt LIKE '%24' THEN NULL ELSE false END --> reads at most 1 files
 SELECT sum(id) FROM t WHERE to_hex(md5(to_utf8(dt))) = to_hex(md5(to_utf8('2026-12-25'))) AND bitwise_and(id, 3) = 1 --> reads at most 1 files
 SELECT sum(id) FROM t WHERE contains(ARRAY['2026-12-25', '2026-12-24'], dt) --> reads at most 2 files
-SELECT sum(id) FROM t WHERE reverse("$partition") = '52-21-6202=td' --> reads at most 1 files
+SELECT sum(id) FROM t WHERE reverse(normalize("$partition")) = '52-21-6202=td' --> reads at most 1 files
 SELECT sum(id) FROM t WHERE levenshtein_distance(split_part(split_part("$path", 'dt=', 2), '/', 1), '2026-12-25') = 0 --> reads at most 1 files
-SELECT count(*) FROM t WHERE reverse(dt) = '52-21-6202' OR id = 2 --> [[101]]
-SELECT count(*) BETWEEN 1 AND 99 FROM t WHERE reverse(dt) = '52-21-6202' AND random(length(dt) - 8) = 0 --> [[true]]
-DELETE FROM t WHERE reverse(dt) = '42-21-6202' --> reads at most 1 files
+SELECT count(*) FROM t WHERE reverse(normalize(dt)) = '52-21-6202' OR id = 2 --> [[101]]
+SELECT count(*) BETWEEN 1 AND 99 FROM t WHERE reverse(normalize(dt)) = '52-21-6202' AND random(length(dt) - 8) = 0 --> [[true]]
+DELETE FROM t WHERE reverse(normalize(dt)) = '42-21-6202' --> reads at most 1 files
 SELECT count(*) FROM t --> [[1900]]
 INSERT INTO t VALUES (0, NULL), (-1, 'no date')
-SELECT id FROM t WHERE reverse(dt) IS NULL --> reads at most 1 files
+SELECT id FROM t WHERE reverse(normalize(dt)) IS NULL --> reads at most 1 files
 SELECT count(*) FROM t WHERE CASE WHEN id > 0 THEN date(dt) = DATE '2026-12-25' END --> [[100]]
 SELECT count(*) FROM t WHERE CASE WHEN dt = 'no date' THEN CAST(fail('no') AS boolean) END --> refused
 ALTER TABLE t SET PROPERTIES partitioning = ARRAY['bucket(id, 1)']
 INSERT INTO t VALUES (5000, '2026-12-25'), (5001, '2026-12-23')
-SELECT sum(id) FROM t WHERE reverse(dt) = '52-21-6202' --> reads at most 2 files
+SELECT sum(id) FROM t WHERE reverse(normalize(dt)) = '52-21-6202' --> reads at most 2 files
 
 -- case: branch_has_the_tables_schema
 CREATE TABLE t AS SELECT 1 k, 'old' gone
@@ -89,6 +114,12 @@ SELECT * FROM t FOR VERSION AS OF 'work' --> [[1, null]]
 SELECT * FROM t FOR VERSION AS OF 'main' --> [[1, null]]
 SELECT * FROM t FOR VERSION AS OF CAST('mark' AS varchar) --> [[1, "old"]]
 
+-- case: name_of_a_renamed_partition_column
+CREATE TABLE t WITH (partitioning = ARRAY['city']) AS SELECT 1 k, 'Oslo' city
+ALTER TABLE t RENAME COLUMN city TO old_city
+ALTER TABLE t ADD COLUMN city integer
+SELECT * FROM t --> [[1, "Oslo", null]]
+
 -- case: merge_sees_a_duplicate
 -- session: join_distribution_type=PARTITIONED
 CREATE TABLE t WITH (partitioning = ARRAY['bucket(a, 8)', 'bucket(b, 4)']) AS SELECT 'p' || CAST(n AS varchar) a, 'q' || CAST(n AS varchar) b, 1 v FROM UNNEST(sequence(1, 2500)) x(n)
@@ -97,6 +128,10 @@ MERGE INTO t USING s ON t.a = s.a AND t.b = s.b WHEN MATCHED AND s.v < 0 THEN DE
 CREATE TABLE few WITH (partitioning = ARRAY['bucket(k, 4)']) AS SELECT n k, 1 v FROM UNNEST(sequence(1, 100)) x(n)
 CREATE TABLE alike WITH (partitioning = ARRAY['bucket(k, 4)']) AS SELECT n k, IF(n <= 100, 1, -1) v FROM UNNEST(sequence(1, 400)) x(n)
 MERGE INTO few t USING alike s ON t.k = s.k WHEN MATCHED AND s.v > t.v THEN UPDATE SET v = s.v WHEN NOT MATCHED AND s.v > 0 THEN INSERT VALUES (s.k, s.v) --> [[0]]
+
+-- case: internal_errors
+CREATE TABLE t (ts timestamp(9)) WITH (format_version = 3, partitioning = ARRAY['ts'])
+INSERT INTO t VALUES TIMESTAMP '2300-01-01 00:00:00' --> refused
 
 -- case: long_name
 CREATE TABLE "漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢漢" AS SELECT 1 id --> [[1]]

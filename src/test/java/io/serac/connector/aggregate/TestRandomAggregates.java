@@ -30,7 +30,8 @@ class TestRandomAggregates {
             }
             String sql = random.nextQuery();
             TimeZoneKey zone = TimeZoneKey.getTimeZoneKey(index % 2 == 0 ? "UTC" : "America/Los_Angeles");
-            Queries zoned = queries.with(Session.builder(queries.session()).setTimeZoneKey(zone));
+            Queries zoned = queries.with(Session.builder(queries.session()).setTimeZoneKey(zone))
+                    .with("verify_summaries", "true");
 
             List<String> expected = zoned.expected(sql);
             if (index % 5 == 0) {
