@@ -5,8 +5,8 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import com.google.inject.Inject;
 import com.google.inject.Provider;
 import io.airlift.bootstrap.LifeCycleManager;
-import io.serac.connector.aggregate.MergeFunctions;
 import io.serac.connector.catalog.Schemas;
+import io.serac.connector.function.CatalogFunctions;
 import io.serac.connector.maintenance.Branches;
 import io.serac.connector.maintenance.TableProcedures;
 import io.serac.connector.scan.TaskPageSources;
@@ -32,6 +32,7 @@ import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.SystemTable;
 import io.trino.spi.connector.TableProcedureMetadata;
 import io.trino.spi.function.FunctionProvider;
+import io.trino.spi.function.table.ConnectorTableFunction;
 import io.trino.spi.procedure.Procedure;
 import io.trino.spi.session.PropertyMetadata;
 import io.trino.spi.transaction.IsolationLevel;
@@ -65,7 +66,7 @@ final class SeracConnector implements Connector {
             WriteProperties properties,
             Set<SystemTable> systemTables,
             Set<Procedure> procedures,
-            MergeFunctions functions,
+            CatalogFunctions functions,
             TableProcedures tableProcedures) {
         @Inject
         SqlSurface {}
@@ -140,6 +141,11 @@ final class SeracConnector implements Connector {
     @Override
     public Optional<FunctionProvider> getFunctionProvider() {
         return Optional.of(sql.functions());
+    }
+
+    @Override
+    public Set<ConnectorTableFunction> getTableFunctions() {
+        return sql.functions().tableFunctions();
     }
 
     @Override

@@ -22,6 +22,7 @@ import io.trino.spi.connector.ConnectorFactory;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.EnvironmentContext;
 import org.weakref.jmx.guice.MBeanModule;
 
 /** Makes a catalog for {@code connector.name=serac}. */
@@ -44,6 +45,10 @@ public final class SeracConnectorFactory implements ConnectorFactory {
     @Override
     public Connector create(String catalogName, Map<String, String> config, ConnectorContext context) {
         checkVersion(context.getSpiVersion());
+        // Iceberg's library puts these into the summary of every snapshot
+        EnvironmentContext.put(EnvironmentContext.ENGINE_NAME, "trino");
+        EnvironmentContext.put(
+                EnvironmentContext.ENGINE_VERSION, context.getCurrentNode().getVersion());
         FailedStart failedStart = new FailedStart();
         try (ThreadContextClassLoader _ =
                 new ThreadContextClassLoader(getClass().getClassLoader())) {

@@ -3,10 +3,11 @@ package io.serac.connector;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.serac.catalog.SeracCatalog;
-import io.serac.connector.aggregate.MergeFunctions;
 import io.serac.connector.catalog.Listings;
 import io.serac.connector.catalog.Schemas;
 import io.serac.connector.catalog.Views;
+import io.serac.connector.function.CatalogFunctions;
+import io.serac.connector.function.TableChangesHandle;
 import io.serac.connector.handle.DamagedTableHandle;
 import io.serac.connector.handle.SeracColumnHandle;
 import io.serac.connector.handle.SeracTableHandle;
@@ -74,6 +75,7 @@ import io.trino.spi.function.FunctionDependencyDeclaration;
 import io.trino.spi.function.FunctionId;
 import io.trino.spi.function.FunctionMetadata;
 import io.trino.spi.function.SchemaFunctionName;
+import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 import io.trino.spi.security.TrinoPrincipal;
 import io.trino.spi.statistics.ComputedStatistics;
 import io.trino.spi.statistics.TableStatistics;
@@ -102,7 +104,7 @@ final class SeracMetadata implements ConnectorMetadata {
     private final TableWrites writes;
     private final TableExecution execution;
     private final Branches branches;
-    private final MergeFunctions functions;
+    private final CatalogFunctions functions;
 
     @Inject
     SeracMetadata(
@@ -118,7 +120,7 @@ final class SeracMetadata implements ConnectorMetadata {
             TableWrites writes,
             TableExecution execution,
             Branches branches,
-            MergeFunctions functions) {
+            CatalogFunctions functions) {
         this.catalog = catalog;
         this.schemas = schemas;
         this.views = views;
@@ -242,6 +244,12 @@ final class SeracMetadata implements ConnectorMetadata {
     public ColumnMetadata getColumnMetadata(
             ConnectorSession session, ConnectorTableHandle handle, ColumnHandle columnHandle) {
         return columns.getColumnMetadata(handle, columnHandle);
+    }
+
+    @Override
+    public Optional<ConnectorTableCredentials> getTableCredentials(
+            ConnectorSession session, ConnectorTableFunctionHandle function) {
+        return ((TableChangesHandle) function).credentials();
     }
 
     @Override
@@ -683,6 +691,11 @@ final class SeracMetadata implements ConnectorMetadata {
     @Override
     public void fastForwardBranch(ConnectorSession session, ConnectorTableHandle handle, String branch, String target) {
         branches.fastForwardBranch(session, handle, branch, target);
+    }
+
+    @Override
+    public Collection<FunctionMetadata> listFunctions(ConnectorSession session, String schema) {
+        return functions.list(schema);
     }
 
     @Override

@@ -8,6 +8,7 @@ import com.google.inject.Module;
 import com.google.inject.Provides;
 import com.google.inject.Scopes;
 import io.serac.connector.aggregate.AggregateModule;
+import io.serac.connector.function.FunctionModule;
 import io.serac.connector.history.ScanHistoryModule;
 import io.serac.connector.lookup.LookupModule;
 import io.serac.connector.maintenance.MaintenanceModule;
@@ -60,6 +61,7 @@ final class SeracModule implements Module {
         binder.install(new AggregateModule());
         binder.install(new PartialAggregationModule());
         binder.install(new LookupModule());
+        binder.install(new FunctionModule());
         binder.install(new WriteModule());
         binder.install(new MaintenanceModule());
     }

@@ -119,6 +119,16 @@ final class TestLocalCatalogs extends AbstractTestQueryFramework {
         assertUpdate("DROP SCHEMA folder.whole CASCADE");
     }
 
+    @ParameterizedTest
+    @CsvSource({"serac, /warehouse/shown", "folder, /folders/shown"})
+    void showsTheLocationOfASchemaThatWasGivenNone(String catalog, String folder) {
+        assertUpdate("CREATE SCHEMA %s.shown".formatted(catalog));
+        String statement = (String) computeScalar("SHOW CREATE SCHEMA %s.shown".formatted(catalog));
+        assertThat(statement).contains(folder + "'");
+        assertUpdate("DROP SCHEMA %s.shown".formatted(catalog));
+        assertUpdate(statement);
+    }
+
     @Test
     void readsVersionsThatAreTimes() throws IOException {
         Path metadata = folderTable("timed").resolve("metadata");

@@ -60,6 +60,15 @@ final class TestSeracConnectorTest extends BaseConnectorTest {
     /** Strings have no length, and the table has properties. */
     @Test
     @Override
+    public void testShowCreateSchema() {
+        String schema = getSession().getSchema().orElseThrow();
+        assertThat(computeScalar("SHOW CREATE SCHEMA " + schema))
+                .isEqualTo(
+                        "CREATE SCHEMA serac.%s\nWITH (\n   location = 'local:///warehouse/%1$s'\n)".formatted(schema));
+    }
+
+    @Test
+    @Override
     public void testShowCreateTable() {
         assertThat((String) computeScalar("SHOW CREATE TABLE region")).matches("""
                 \\QCREATE TABLE serac.test.region (

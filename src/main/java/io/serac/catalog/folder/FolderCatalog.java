@@ -51,16 +51,16 @@ public final class FolderCatalog implements SeracCatalog {
 
     @Override
     public Optional<Map<String, String>> loadSchema(ConnectorSession session, String schema) {
-        return findSchema(session, schema).map(_ -> Map.of());
+        return findSchema(session, schema).map(folder -> Map.of(LOCATION, Locations.withoutTrailingSlashes(folder)));
     }
 
     @Override
     public void createSchema(ConnectorSession session, String schema, Map<String, String> properties) {
         String folder = FolderNames.newChild(warehouse, schema);
-        if (properties.containsKey(LOCATION)) {
+        if (!files.storage().isSameFolder(properties.getOrDefault(LOCATION, folder), folder)) {
             throw new TrinoException(
                     INVALID_SCHEMA_PROPERTY,
-                    "In a hadoop catalog a schema takes no location: it is the folder " + folder);
+                    "In a hadoop catalog a schema takes no other location: it is the folder " + folder);
         }
         if (findSchema(session, schema).isPresent()) {
             throw CatalogErrors.schemaExists(schema);

@@ -18,6 +18,7 @@ import io.trino.spi.connector.RelationType;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.TableNotFoundException;
 import io.trino.spi.security.ConnectorIdentity;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,7 +58,15 @@ public final class JdbcMetastore implements Metastore {
 
     @Override
     public Optional<Map<String, String>> loadSchema(ConnectorIdentity user, String schema) {
-        return rows.storedSchema(schema).map(rows::properties);
+        return rows.storedSchema(schema).map(stored -> {
+            Map<String, String> properties = new HashMap<>(rows.properties(stored));
+            properties.putIfAbsent(SeracCatalog.LOCATION, defaultLocation(stored));
+            return properties;
+        });
+    }
+
+    private String defaultLocation(String storedSchema) {
+        return Locations.child(settings.warehouse(), Names.folderName(storedSchema));
     }
 
     @Override
@@ -86,8 +95,7 @@ public final class JdbcMetastore implements Metastore {
     @Override
     public String schemaLocation(ConnectorIdentity user, String schema) {
         String stored = rows.existingSchema(schema);
-        return rows.properties(stored)
-                .getOrDefault(SeracCatalog.LOCATION, Locations.child(settings.warehouse(), Names.folderName(stored)));
+        return rows.properties(stored).getOrDefault(SeracCatalog.LOCATION, defaultLocation(stored));
     }
 
     @Override

@@ -90,7 +90,7 @@ final class RestModule extends AbstractConfigurationAwareModule {
         if (config.isVendedCredentials()) {
             properties.put("header.X-Iceberg-Access-Delegation", "vended-credentials");
             // Told that a table is unchanged, Iceberg would go on with the credentials that came with it before
-            properties.put(RESTCatalogProperties.TABLE_CACHE_MAX_ENTRIES, "0");
+            properties.put(RESTCatalogProperties.TABLE_CACHE_EXPIRE_AFTER_WRITE_MS, "1");
         }
         for (String header : config.getHttpHeaders()) {
             List<String> parts = Splitter.on(':').limit(2).trimResults().splitToList(header);
