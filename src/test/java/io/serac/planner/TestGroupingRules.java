@@ -2,6 +2,7 @@ package io.serac.planner;
 
 import static io.trino.spi.StandardErrorCode.DIVISION_BY_ZERO;
 import static io.trino.spi.StandardErrorCode.NUMERIC_VALUE_OUT_OF_RANGE;
+import static io.trino.spi.StandardErrorCode.QUERY_REJECTED;
 import static io.trino.testing.assertions.TrinoExceptionAssert.assertTrinoExceptionThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -173,6 +174,22 @@ final class TestGroupingRules {
         assertThat(queries.explain("SELECT sum(price) FROM facts TABLESAMPLE BERNOULLI (50)"))
                 .doesNotContain(PlannerQueries.PARTIAL);
         queries.assertLeftToTrino("SELECT count(*), sum(1) FROM (SELECT * FROM facts LIMIT 10)");
+    }
+
+    @Test
+    void testRequiredPartitionFilter() {
+        PlannerQueries strict = queries.with("query_partition_filter_required", "true");
+        strict.assertGrouped("SELECT sum(price) FROM facts WHERE contains(ARRAY[part], 1)");
+        assertTrinoExceptionThrownBy(() ->
+                        strict.execute("SELECT part, sum(price) FROM facts WHERE contains(ARRAY[store], 1) GROUP BY 1"))
+                .hasErrorCode(QUERY_REJECTED);
+    }
+
+    @Test
+    void testScansThatNeedTheSameSummariesAtOnce() {
+        queries.assertGrouped("""
+                WITH totals AS (SELECT ARRAY[coalesce(quantity, -1)] AS k, sum(id + 7) AS total FROM facts GROUP BY 1)
+                SELECT * FROM totals a JOIN totals b ON a.k = b.k JOIN totals c ON b.total = c.total""");
     }
 
     @Test

@@ -21,6 +21,7 @@ import io.trino.execution.NoOpFailureInjector;
 import io.trino.execution.StageInfo;
 import io.trino.execution.TaskState;
 import io.trino.spi.ErrorType;
+import io.trino.testing.DistributedQueryRunner;
 import io.trino.testing.QueryRunner.MaterializedResultWithPlan;
 import java.nio.file.Path;
 import java.util.List;
@@ -135,6 +136,29 @@ final class TestPartialAggregationOnACluster {
         }
         assertThat(tight.count(weekly).get(FILES_ANSWERED_FROM_SUMMARY)).isEqualTo(90);
         assertThat(tight.with("aggregation_max_groups", "50").explain(weekly)).doesNotContain("aggregation=");
+    }
+
+    @Test
+    void testOnlyTheirShareMovesWhenWorkersComeAndGo() throws Exception {
+        queries.execute("""
+                CREATE TABLE moving WITH (partitioning = ARRAY['part']) AS
+                SELECT n % 60 AS part, n % 7 AS k, n AS v FROM UNNEST(sequence(1, 600)) t(n)""");
+        String chart = "SELECT k, sum(v) FROM moving GROUP BY 1";
+        queries.assertGrouped(chart);
+
+        DistributedQueryRunner runner = (DistributedQueryRunner) queries.runner();
+        runner.addServers(1);
+        assertAboutAThirdIsRead(chart);
+        runner.removeWorker();
+        assertAboutAThirdIsRead(chart);
+    }
+
+    /** Of 60 files, 20 are expected to move. The bounds fail less than once in a million runs. */
+    private void assertAboutAThirdIsRead(String sql) {
+        QueryCounters counters = queries.count(sql);
+        assertThat(counters.get(FILES_ANSWERED_BY_READING)).isBetween(1L, 40L);
+        assertThat(PlannerQueries.sorted(counters.result()))
+                .isEqualTo(queries.bundled().rows(sql));
     }
 
     @Test

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Takes over every conjunct that Serac can enforce, and leaves the others to the engine. */
 final class FilterPushdown {
@@ -42,6 +43,9 @@ final class FilterPushdown {
     static Optional<ConstraintApplicationResult<ConnectorTableHandle>> apply(
             ConnectorSession session, SeracTableHandle table, Constraint constraint, FilePlanner planner) {
         ScanSpec spec = table.spec();
+        if (spec.isPartiallyAggregated() && !constraint.getSummary().isNone()) {
+            return noteFilteredKeys(table, constraint);
+        }
         if (spec.aggregation().isPresent()
                 || spec.topN().isPresent()
                 || spec.limit().isPresent()
@@ -86,6 +90,26 @@ final class FilterPushdown {
         ConnectorExpression remainingExpression =
                 tookConjunct ? ConnectorExpressions.and(remaining) : constraint.getExpression();
         return Optional.of(new ConstraintApplicationResult<>(filtered, remainingDomain, remainingExpression, false));
+    }
+
+    /** Takes nothing. A filter on the keys of partial groups prunes files, so it counts as a filter on their columns. */
+    private static Optional<ConstraintApplicationResult<ConnectorTableHandle>> noteFilteredKeys(
+            SeracTableHandle table, Constraint constraint) {
+        List<Expression> keys = table.spec().aggregation().orElseThrow().keys();
+        Set<Integer> fieldIds = new HashSet<>(table.filteredFieldIds());
+        Stream.concat(
+                        constraint.getSummary().getDomains().orElseThrow().keySet().stream(),
+                        ConnectorExpressions.extractVariables(constraint.getExpression()).stream()
+                                .map(variable -> constraint.getAssignments().get(variable.getName()))
+                                .filter(Objects::nonNull))
+                .map(column -> ((SeracColumnHandle) column).fieldId())
+                .filter(output -> output < keys.size())
+                .forEach(output -> fieldIds.addAll(Expressions.fieldIds(keys.get(output))));
+        if (fieldIds.equals(table.filteredFieldIds())) {
+            return Optional.empty();
+        }
+        return Optional.of(new ConstraintApplicationResult<>(
+                table.withFilteredFieldIds(fieldIds), constraint.getSummary(), constraint.getExpression(), false));
     }
 
     private Expression noteFiltered(ColumnHandle column) {
