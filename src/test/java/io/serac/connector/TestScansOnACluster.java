@@ -107,7 +107,7 @@ class TestScansOnACluster extends AbstractTestQueryFramework {
         assertSameWithout(
                 Shortcut.PROJECTION_PUSHDOWN,
                 "SELECT detail.customer + 1, lower(detail.staff.clerk), detail, transform(ARRAY[1], x -> x + id) FROM facts WHERE id < 500");
-        assertThat(explain("SELECT lower(detail.staff.clerk) FROM facts")).contains("detail.staff.clerk:varchar");
+        assertThat(explain("SELECT soundex(detail.staff.clerk) FROM facts")).contains("detail.staff.clerk:varchar");
     }
 
     @Test

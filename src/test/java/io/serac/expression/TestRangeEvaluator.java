@@ -21,6 +21,7 @@ import io.trino.spi.TrinoException;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.ValueSet;
+import io.trino.spi.type.TimeZoneKey;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeUtils;
 import java.time.Instant;
@@ -190,6 +191,24 @@ final class TestRangeEvaluator {
         assertThat(local.range(between(instant("2021-12-07T08:50:00Z"), instant("2021-12-07T09:10:00Z"))))
                 .isEqualTo(between(micros("2021-12-07T00:50:00Z"), micros("2021-12-07T01:10:00Z"))
                         .of(1));
+    }
+
+    /** Nuuk goes from 23:00 to the next day. */
+    @Test
+    void testFormatOfATimeThatRoundsOverATransition() {
+        FunctionCall day = FunctionCall.of(
+                "date_format",
+                List.of(new Column(1, TIMESTAMP_TZ_MICROS), Literal.of(VARCHAR, utf8Slice("%d"))),
+                VARCHAR,
+                TimeZoneKey.getTimeZoneKey("America/Nuuk"),
+                Locale.US);
+        Object noon = instant("2025-03-29T14:00:00Z");
+        assertThat(RangeEvaluator.of(day).range(between(noon, instant("2025-03-30T00:59:59Z"))))
+                .isEqualTo(ValueRange.of(VARCHAR, utf8Slice("29")));
+        assertThat(RangeEvaluator.of(day)
+                        .range(between(noon, instant("2025-03-30T00:59:59.9998Z")))
+                        .high())
+                .isNull();
     }
 
     private static Object instant(String text) {

@@ -62,13 +62,11 @@ public sealed interface Formula {
     }
 
     default Formula floorDivide(long divisor) {
-        // Dashboards truncate a rounded time. Flooring to a part of the divisor first changes nothing.
-        if (this instanceof Operation(Primitive outer, Operation inner, Constant unit)
-                && outer == Primitive.MULTIPLY
-                && inner.primitive() == Primitive.FLOOR_DIVIDE
-                && inner.right().equals(unit)
-                && divisor % unit.value() == 0) {
-            return inner.left().floorDivide(divisor);
+        // Dashboards truncate a rounded time. Of rounding, only adding the half matters then: a division is saved.
+        if (this instanceof Operation(Primitive primitive, Formula time, Constant(long unit))
+                && primitive == Primitive.ROUND_TIME
+                && divisor % unit == 0) {
+            return time.plus(unit / 2).floorDivide(divisor);
         }
         if (divisor == Gregorian.MICROS_PER_DAY) {
             return apply(Primitive.EPOCH_DAY);

@@ -4,6 +4,7 @@ import static java.lang.Double.doubleToRawLongBits;
 import static java.lang.Double.longBitsToDouble;
 
 import com.google.common.math.DoubleMath;
+import io.trino.spi.type.Timestamps;
 import java.math.RoundingMode;
 import java.util.function.LongBinaryOperator;
 
@@ -50,6 +51,8 @@ public enum Primitive {
     LONG_TO_REAL((a, _) -> Float.floatToRawIntBits((float) a)),
     REAL_TO_DOUBLE((a, _) -> doubleToRawLongBits(Float.intBitsToFloat((int) a))),
     DOUBLE_TO_REAL((a, _) -> Float.floatToRawIntBits((float) longBitsToDouble(a))),
+    /** Rounds a time half up to a multiple of the second operand, wrapping at the ends as the engine does. */
+    ROUND_TIME((a, b) -> Timestamps.roundDiv(a, b) * b),
     /** Days from microseconds. With the divisor fixed, the JIT multiplies instead. */
     EPOCH_DAY((a, _) -> Math.floorDiv(a, Gregorian.MICROS_PER_DAY)),
     EPOCH_MONTH((a, _) -> Gregorian.epochMonth(a)),

@@ -3,6 +3,8 @@ package io.serac.expression.kernel;
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.DecimalType.createDecimalType;
+import static io.trino.spi.type.TimestampType.TIMESTAMP_MICROS;
+import static io.trino.spi.type.TimestampType.TIMESTAMP_MILLIS;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -32,6 +34,7 @@ import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.ValueSet;
 import io.trino.spi.type.Decimals;
 import io.trino.spi.type.Int128Math;
+import io.trino.spi.type.Timestamps;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -179,6 +182,17 @@ final class TestFilter {
         assertThat(texts.isNull(0)).isTrue();
         assertThat(Vectors.nativeValue(texts, VARCHAR, 2)).isEqualTo(utf8Slice("50"));
         assertThat(counters.get(Counter.KERNEL_ROWS_ONE_BY_ONE)).isZero();
+    }
+
+    /** Some writers store infinity as these. */
+    @Test
+    void testRoundingTheLastAndFirstTimestamps() {
+        long[] ends = {Long.MAX_VALUE, -Long.MAX_VALUE};
+        Vector rounded = evaluators
+                .projection(FunctionCall.of("$cast", TIMESTAMP_MILLIS, new Column(1, TIMESTAMP_MICROS)))
+                .evaluate(RandomRows.batch(2, _ -> new LongVector(ends, null, 2)));
+        assertThat(((LongVector) rounded).values())
+                .containsExactly(Timestamps.round(ends[0], 3), Timestamps.round(ends[1], 3));
     }
 
     @Test

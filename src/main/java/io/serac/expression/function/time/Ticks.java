@@ -86,7 +86,7 @@ public final class Ticks {
     /** Rounds microseconds half up to some digits of a second. */
     static Formula round(Formula micros, int precision) {
         long unit = Decimals.longTenToNth(MICROS_PRECISION - precision);
-        return micros.plus(unit / 2).floorTo(unit);
+        return unit == 1 ? micros : micros.apply(Primitive.ROUND_TIME, unit);
     }
 
     /** A formula of one input, for single values. */

@@ -52,7 +52,8 @@ final class TimeRanges {
         long high = Ticks.of(type, range.high());
         DateTimeZone rules = TimeZones.rules(zone);
         long millis = Ticks.toMillis(type, low);
-        if (hasTransition(rules, millis, Ticks.toMillis(type, high))) {
+        // A date format rounds, which may carry the last value over a transition.
+        if (hasTransition(rules, millis, Ticks.toMillis(type, high) + 1)) {
             return new LocalRange(low - MICROS_PER_DAY, high + MICROS_PER_DAY);
         }
         long offset = rules.getOffset(millis) * 1000L;
