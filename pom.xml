@@ -209,6 +209,7 @@
             <groupId>org.xerial</groupId>
             <artifactId>sqlite-jdbc</artifactId>
             <version>3.53.4.0</version>
+            <scope>runtime</scope>
         </dependency>
 
         <!-- Shared with the server, so never in the plugin folder -->

@@ -28,7 +28,6 @@ import io.trino.spi.Node;
 import io.trino.spi.catalog.CatalogName;
 import io.trino.spi.connector.ConnectorContext;
 import java.util.Optional;
-import org.sqlite.JDBC;
 
 /** Binds the configured {@link SeracCatalog}, its storage and its access control. */
 public final class CatalogModule extends AbstractConfigurationAwareModule {
