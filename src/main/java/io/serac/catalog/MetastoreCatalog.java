@@ -123,6 +123,11 @@ public final class MetastoreCatalog implements SeracCatalog {
     }
 
     @Override
+    public Optional<HiveTables> hiveTables() {
+        return metastore.hiveTables(files);
+    }
+
+    @Override
     public void close() {
         metastore.close();
     }

@@ -10,7 +10,8 @@ import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** A table's pointer in a {@link Metastore}. */
-record MetastorePointer(Metastore metastore, TableMetadataFiles files, ConnectorIdentity user, SchemaTableName name)
+public record MetastorePointer(
+        PointerStore metastore, TableMetadataFiles files, ConnectorIdentity user, SchemaTableName name)
         implements TablePointer {
     @Override
     public Optional<TableMetadata> read() {

@@ -61,6 +61,11 @@ public interface SeracCatalog extends AutoCloseable {
     /** Empty when the schema cannot hold views. */
     Optional<ViewStore> views(String schema);
 
+    /** Empty for a catalog that holds only Iceberg tables. */
+    default Optional<HiveTables> hiveTables() {
+        return Optional.empty();
+    }
+
     @Override
     void close();
 }

@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 
-/** A column of a Parquet or ORC file, or a part of one, as an import compares it with a table's field. */
+/** A column of a data file, or a part of one, as an import compares it with a table's field. */
 public interface StoredColumn {
     String name();
 

@@ -204,6 +204,14 @@ final class TestLocalCatalogs extends AbstractTestQueryFramework {
                 "SELECT * FROM \"$location\".\"local:///folders/test/closed\"",
                 ".*serac.location-tables.allowed-folders");
         assertQueryFails("SELECT * FROM \"$location\".\"local:///folders/open/../test/closed\"", ".*does not exist");
+
+        assertUpdate(
+                "CREATE TABLE reaching WITH (location = 'local:///folders/open/reaching', data_location = 'local:///not_open') AS SELECT 1 AS id",
+                1);
+        assertQuery("TABLE reaching", "VALUES 1");
+        assertQueryFails(
+                "SELECT * FROM \"$location\".\"local:///folders/open/reaching\"",
+                "The table names the file local:///not_open/.*serac.location-tables.allowed-folders");
     }
 
     @ParameterizedTest

@@ -113,10 +113,10 @@ public final class FolderCatalog implements SeracCatalog {
         }
         String folder = Locations.child(warehouse, name.getSchemaName() + "/" + name.getTableName());
         return pointer(session, name, folder)
-                .load(Optional.empty())
+                .load()
                 .or(() -> findTable(session, name)
                         .filter(found -> !found.folder().equals(folder))
-                        .flatMap(found -> found.load(Optional.empty())));
+                        .flatMap(FolderPointer::load));
     }
 
     @Override
@@ -155,8 +155,7 @@ public final class FolderCatalog implements SeracCatalog {
     public void dropTable(ConnectorSession session, SchemaTableName name) {
         FolderPointer pointer = findTable(session, name).orElseThrow(() -> new TableNotFoundException(name));
         Optional<LoadedTable> found = LoadedTable.unlessDamaged(
-                name,
-                () -> Optional.of(pointer.load(Optional.empty()).orElseThrow(() -> new TableNotFoundException(name))));
+                name, () -> Optional.of(pointer.load().orElseThrow(() -> new TableNotFoundException(name))));
         if (found.isEmpty()) {
             pointer.versions().deleteAll();
             return;

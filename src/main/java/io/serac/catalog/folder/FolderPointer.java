@@ -67,14 +67,14 @@ final class FolderPointer implements TablePointer {
     }
 
     /** The table where it lies now, whatever place its metadata names. */
-    Optional<LoadedTable> load(Optional<String> readOnlyReason) {
+    Optional<LoadedTable> load() {
         return read().map(metadata -> {
             StorageFactory storage = files.storage();
             Optional<Relocation> relocation = storage.isSameFolder(metadata.location(), folder)
                     ? Optional.empty()
                     : Optional.of(new Relocation(metadata.location(), folder));
-            Optional<String> reason = readOnlyReason
-                    .or(() -> relocation.map(_ -> "it was copied or moved here from " + metadata.location()))
+            Optional<String> reason = relocation
+                    .map(_ -> "it was copied or moved here from " + metadata.location())
                     .or(() -> MetadataHistory.isFromFolderCatalog(metadata.metadataFileLocation())
                             ? Optional.empty()
                             : Optional.of("its metadata files were written through another catalog"));

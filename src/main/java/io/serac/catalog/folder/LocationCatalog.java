@@ -5,6 +5,7 @@ import static io.trino.spi.StandardErrorCode.PERMISSION_DENIED;
 import static java.util.Locale.ENGLISH;
 
 import com.google.common.base.Splitter;
+import io.serac.catalog.HiveTables;
 import io.serac.catalog.LoadedTable;
 import io.serac.catalog.PendingTable;
 import io.serac.catalog.Relation;
@@ -13,6 +14,8 @@ import io.serac.catalog.TableDefinition;
 import io.serac.catalog.TableMetadataFiles;
 import io.serac.catalog.ViewStore;
 import io.serac.storage.Locations;
+import io.serac.storage.Relocation;
+import io.serac.storage.StorageAccess;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
@@ -20,6 +23,7 @@ import io.trino.spi.connector.SchemaTableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.iceberg.TableMetadata;
 
 /**
  * Adds to a catalog one read-only schema in which a table's name is its location, as in {@code
@@ -70,7 +74,23 @@ public final class LocationCatalog implements SeracCatalog {
         }
         return findFolder(files.storage().fileSystem(session.getIdentity()), name.getTableName())
                 .flatMap(folder -> new FolderPointer(files, session.getIdentity(), name, folder)
-                        .load(Optional.of("it was opened by its location")));
+                        .read()
+                        .map(metadata -> confined(session, name, folder, metadata)));
+    }
+
+    /** Whoever may write to an allowed folder could otherwise show any file that the catalog's credentials reach. */
+    private LoadedTable confined(
+            ConnectorSession session, SchemaTableName name, String folder, TableMetadata metadata) {
+        StorageAccess access = new StorageAccess(
+                TableMetadataFiles.uuid(metadata),
+                Optional.of(new Relocation(metadata.location(), folder)),
+                allowedFolders);
+        return LoadedTable.readOnly(
+                name,
+                metadata,
+                access,
+                files.storage().create(session.getIdentity(), access, Optional.empty()),
+                "it was opened by its location");
     }
 
     @Override
@@ -118,6 +138,11 @@ public final class LocationCatalog implements SeracCatalog {
     @Override
     public Optional<ViewStore> views(String schema) {
         return schema.equals(SCHEMA) ? Optional.empty() : catalog.views(schema);
+    }
+
+    @Override
+    public Optional<HiveTables> hiveTables() {
+        return catalog.hiveTables();
     }
 
     @Override

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
@@ -27,9 +28,10 @@ import org.apache.iceberg.types.Types;
 final class HiveEntries {
     static final String METADATA_LOCATION = "metadata_location";
     static final String VIEW_TYPE = "VIRTUAL_VIEW";
+    static final String EXTERNAL_TYPE = "EXTERNAL_TABLE";
     static final String COMMENT = "comment";
 
-    private static final String TABLE_TYPE = "table_type";
+    static final String TABLE_TYPE = "table_type";
     private static final String VIEW_FLAG = "presto_view";
     private static final String VIEW_COMMENT = "Presto View";
     private static final String VIEW_PREFIX = "/* Presto View: ";
@@ -54,10 +56,15 @@ final class HiveEntries {
     }
 
     /** External, since the metastore moves and deletes the folders of its own tables. */
-    static Table newTable(SchemaTableName name, String owner) {
-        Table entry = newEntry(name, owner, "EXTERNAL_TABLE");
+    static void markAsIceberg(Table entry) {
+        entry.setTableType(EXTERNAL_TYPE);
         entry.putToParameters("EXTERNAL", "TRUE");
         entry.putToParameters(TABLE_TYPE, "ICEBERG");
+    }
+
+    static Table newTable(SchemaTableName name, String owner) {
+        Table entry = newEntry(name, owner, EXTERNAL_TYPE);
+        markAsIceberg(entry);
         entry.getSd()
                 .setInputFormat("org.apache.hadoop.mapred.FileInputFormat")
                 .setOutputFormat("org.apache.hadoop.mapred.FileOutputFormat")
@@ -78,7 +85,13 @@ final class HiveEntries {
                 entry,
                 TableProperties.CURRENT_SNAPSHOT_TIMESTAMP,
                 snapshot.map(current -> Long.toString(current.timestampMillis())));
+        // A migrated table keeps its partition keys, which the metastore lets nobody remove
+        List<String> keys = Stream.ofNullable(entry.getPartitionKeys())
+                .flatMap(List::stream)
+                .map(FieldSchema::getName)
+                .toList();
         List<FieldSchema> columns = metadata.schema().columns().stream()
+                .filter(field -> !keys.contains(field.name()))
                 .map(field -> new FieldSchema(
                         field.name(),
                         hiveType(field.type()),

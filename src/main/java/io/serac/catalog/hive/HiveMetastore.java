@@ -9,9 +9,11 @@ import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import io.serac.catalog.CatalogErrors;
 import io.serac.catalog.DeletionRule;
+import io.serac.catalog.HiveTables;
 import io.serac.catalog.Metastore;
 import io.serac.catalog.Relation;
 import io.serac.catalog.SeracCatalog;
+import io.serac.catalog.TableMetadataFiles;
 import io.serac.catalog.ViewStore;
 import io.serac.storage.Locations;
 import io.serac.storage.StorageFactory;
@@ -230,6 +232,11 @@ public final class HiveMetastore implements Metastore {
                 .flatMap(entry -> HiveEntries.parameter(entry, HiveEntries.METADATA_LOCATION).stream())
                 .filter(location -> Locations.contains(folder, location))
                 .toList();
+    }
+
+    @Override
+    public Optional<HiveTables> hiveTables(TableMetadataFiles files) {
+        return Optional.of(new ThriftHiveTables(this, connections, settings, files));
     }
 
     @Override

@@ -154,7 +154,7 @@ public final class CatalogProcedures {
         return new Procedure.Argument(name, VARCHAR);
     }
 
-    private static SchemaTableName name(@Nullable String schema, @Nullable String table) {
+    static SchemaTableName name(@Nullable String schema, @Nullable String table) {
         return new SchemaTableName(nonEmpty("schema_name", schema), nonEmpty("table_name", table));
     }
 

@@ -14,6 +14,7 @@ import io.serac.manifest.ManifestCache;
 import io.serac.plan.FilePlanner;
 import io.serac.write.commit.Committer;
 import io.serac.write.imports.FileImport;
+import io.serac.write.imports.HiveImport;
 import io.serac.write.imports.ImportClaims;
 import io.serac.write.maintenance.FileCompaction;
 import io.serac.write.maintenance.ManifestCompaction;
@@ -32,6 +33,7 @@ public final class MaintenanceModule implements Module {
         binder.bind(Branches.class).in(Scopes.SINGLETON);
         configBinder(binder).bindConfig(MaintenanceConfig.class);
         binder.bind(TableProcedures.class).in(Scopes.SINGLETON);
+        binder.bind(HiveProcedures.class).in(Scopes.SINGLETON);
         binder.bind(CatalogProcedures.class).in(Scopes.SINGLETON);
     }
 
@@ -51,6 +53,16 @@ public final class MaintenanceModule implements Module {
                 new OrphanRemoval(catalog, manifests),
                 new SnapshotReferences(committer, manifests),
                 new FileImport(committer, planner, readers, new ImportClaims(catalog)));
+    }
+
+    @Provides
+    static HiveImport hiveImport(SeracCatalog catalog, Maintenance maintenance, FormatReaders readers) {
+        return new HiveImport(catalog, maintenance.committer(), maintenance.fileImport(), readers);
+    }
+
+    @ProvidesIntoSet
+    static Procedure migrate(HiveProcedures procedures) {
+        return procedures.migrateProcedure();
     }
 
     @ProvidesIntoSet

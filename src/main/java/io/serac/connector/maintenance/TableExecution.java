@@ -59,7 +59,7 @@ public final class TableExecution {
             RetryMode retryMode) {
         SeracTableHandle table = SeracTableHandle.from(handle);
         if (!procedure.equals(TableProcedures.OPTIMIZE)) {
-            return Optional.of(procedures.plan(accessControl, table.name(), procedure, arguments));
+            return Optional.of(procedures.plan(session, accessControl, table.name(), procedure, arguments));
         }
         optimized = table;
         return Optional.of(procedures.planOptimize(table.table(), writeSession.options(session), arguments));

@@ -39,7 +39,15 @@ import org.apache.iceberg.UpdateStatistics;
 public final class TableProcedures {
     public static final String OPTIMIZE = "OPTIMIZE";
 
+    static final PropertyMetadata<FileImport.Recursion> RECURSION = enumProperty(
+            "recursive_directory",
+            "Whether to import the folders below",
+            FileImport.Recursion.class,
+            FileImport.Recursion.FAIL,
+            false);
+
     private static final String ADD_FILES = "ADD_FILES";
+    private static final String ADD_FILES_FROM_TABLE = "ADD_FILES_FROM_TABLE";
     private static final String FILE_SIZE_THRESHOLD = "file_size_threshold";
     private static final String SNAPSHOT_ID = "snapshot_id";
     private static final String TAG_NAME = "name";
@@ -47,10 +55,10 @@ public final class TableProcedures {
     private static final String CLEAN_METADATA = "clean_expired_metadata";
     private static final String LOCATION = "location";
     private static final String FORMAT = "format";
-    private static final String RECURSION = "recursive_directory";
 
     private final MaintenanceConfig config;
     private final Maintenance maintenance;
+    private final HiveProcedures hive;
     private final Map<String, Definition> definitions = new LinkedHashMap<>();
 
     private enum ImportFormat {
@@ -65,7 +73,8 @@ public final class TableProcedures {
     private record Definition(List<PropertyMetadata<?>> arguments, Action action) {}
 
     @Inject
-    public TableProcedures(MaintenanceConfig config, Maintenance maintenance) {
+    public TableProcedures(MaintenanceConfig config, Maintenance maintenance, HiveProcedures hive) {
+        this.hive = hive;
         this.config = config;
         this.maintenance = maintenance;
         PropertyMetadata<Long> snapshotId = longProperty(SNAPSHOT_ID, "A snapshot of the table", null, false);
@@ -94,12 +103,8 @@ public final class TableProcedures {
                 this::addFiles,
                 stringProperty(LOCATION, "A file, or a folder of files", null, false),
                 enumProperty(FORMAT, "The format of the files", ImportFormat.class, null, false),
-                enumProperty(
-                        RECURSION,
-                        "Whether to import the folders below",
-                        FileImport.Recursion.class,
-                        FileImport.Recursion.FAIL,
-                        false));
+                RECURSION);
+        define(ADD_FILES_FROM_TABLE, hive::addFiles, hive.addFilesArguments());
     }
 
     private void define(String name, Action action, PropertyMetadata<?>... arguments) {
@@ -129,6 +134,7 @@ public final class TableProcedures {
     }
 
     public ProcedureCall plan(
+            ConnectorSession session,
             ConnectorAccessControl accessControl,
             SchemaTableName table,
             String procedure,
@@ -141,7 +147,12 @@ public final class TableProcedures {
             }
             accessControl.checkCanInsertIntoTable(null, table, Optional.empty());
         }
-        return ProcedureCall.of(table, procedure, arguments);
+        ProcedureCall call = ProcedureCall.of(table, procedure, arguments);
+        if (procedure.equals(ADD_FILES_FROM_TABLE)) {
+            accessControl.checkCanInsertIntoTable(null, table, Optional.empty());
+            hive.checkCanReadSource(session, accessControl, call);
+        }
+        return call;
     }
 
     public Map<String, Long> run(ConnectorSession session, LoadedTable table, ProcedureCall call) {
@@ -202,6 +213,6 @@ public final class TableProcedures {
                         table,
                         call.required(LOCATION, Function.identity()),
                         call.required(FORMAT, FileFormat::valueOf),
-                        call.required(RECURSION, FileImport.Recursion::valueOf));
+                        call.required(RECURSION.getName(), FileImport.Recursion::valueOf));
     }
 }

@@ -33,7 +33,8 @@ public final class AvroFormatReader implements FormatReader {
         }
     }
 
-    private static AvroContainer inWindows(StoredFile file) {
+    /** For a file whose length is right. */
+    public static AvroContainer inWindows(StoredFile file) {
         return new AvroContainer((offset, length) -> Slices.wrappedBuffer(file.read(offset, length)), file.length());
     }
 }

@@ -35,13 +35,13 @@ final class AvroReaders {
         this.types = types;
     }
 
-    private static @Nullable Integer fieldId(Field field) {
+    static @Nullable Integer fieldId(Field field) {
         Object id = field.getObjectProp("field-id");
         return id == null ? null : Integer.valueOf(id.toString());
     }
 
     // Iceberg keeps a name that Avro does not allow in a property.
-    private static String fieldName(Field field) {
+    static String fieldName(Field field) {
         String original = field.getProp("iceberg-field-name");
         return original == null ? field.name() : original;
     }

@@ -5,7 +5,10 @@ import static io.serac.error.SeracErrorCode.ICEBERG_BAD_DATA;
 
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
+import io.serac.avro.AvroContainer;
 import io.serac.format.StoredColumn;
+import io.serac.format.avro.AvroFormatReader;
+import io.serac.format.avro.StoredAvroColumn;
 import io.serac.format.nested.Leaf;
 import io.serac.format.orc.OrcFormatReader;
 import io.serac.format.orc.StoredOrcColumn;
@@ -39,7 +42,11 @@ sealed interface ForeignFile {
 
     static ForeignFile read(StoredFile file, FileFormat format) {
         try {
-            return format == FileFormat.PARQUET ? Parquet.read(file) : new Orc(OrcFormatReader.readFooter(file));
+            return switch (format) {
+                case PARQUET -> Parquet.read(file);
+                case ORC -> new Orc(OrcFormatReader.readFooter(file));
+                default -> Avro.read(file);
+            };
         } catch (ParquetException e) {
             throw e.in(file.location(), "footer");
         } catch (IOException | RuntimeException e) {
@@ -98,6 +105,28 @@ sealed interface ForeignFile {
         @Override
         public Metrics metrics(Map<Integer, StoredColumn> byFieldId, Schema schema, MetricsConfig config) {
             return new Metrics(reader.getFooter().getNumberOfRows());
+        }
+
+        @Override
+        public List<Long> splitOffsets() {
+            return List.of();
+        }
+    }
+
+    record Avro(List<StoredColumn> columns, long rowCount) implements ForeignFile {
+        /** The format has no footer, so the whole file is read to count its rows. */
+        static Avro read(StoredFile file) {
+            AvroContainer container = AvroFormatReader.inWindows(file);
+            long rows = 0;
+            for (AvroContainer.Block block = container.nextBlock(); block != null; block = container.nextBlock()) {
+                rows += block.records();
+            }
+            return new Avro(StoredAvroColumn.columnsOf(container.schema()), rows);
+        }
+
+        @Override
+        public Metrics metrics(Map<Integer, StoredColumn> byFieldId, Schema schema, MetricsConfig config) {
+            return new Metrics(rowCount);
         }
 
         @Override

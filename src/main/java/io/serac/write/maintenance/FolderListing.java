@@ -2,8 +2,8 @@ package io.serac.write.maintenance;
 
 import static io.serac.error.SeracErrorCode.ICEBERG_FILESYSTEM_ERROR;
 
-import io.serac.catalog.LoadedTable;
 import io.serac.storage.Locations;
+import io.serac.storage.TableStorage;
 import io.trino.filesystem.FileEntry;
 import io.trino.filesystem.FileIterator;
 import io.trino.spi.TrinoException;
@@ -15,10 +15,10 @@ import java.util.List;
 public final class FolderListing {
     private FolderListing() {}
 
-    public static List<FileEntry> of(LoadedTable table, String folder) {
+    public static List<FileEntry> of(TableStorage storage, String folder) {
         List<FileEntry> files = new ArrayList<>();
         try {
-            FileIterator listing = table.storage().fileSystem().listFiles(Locations.folder(folder));
+            FileIterator listing = storage.fileSystem().listFiles(Locations.folder(folder));
             while (listing.hasNext()) {
                 files.add(listing.next());
             }

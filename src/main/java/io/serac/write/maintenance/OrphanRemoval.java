@@ -41,7 +41,8 @@ public final class OrphanRemoval {
     public Map<String, Long> run(ConnectorSession session, LoadedTable table, Instant olderThan) {
         DeletionRule.of(catalog, session, table).checkUnprotected();
         TableOperations operations = table.table().operations();
-        List<FileEntry> listed = FolderListing.of(table, table.metadata().location());
+        List<FileEntry> listed =
+                FolderListing.of(table.storage(), table.metadata().location());
         // Asked after the listing, so that every listed file that has been committed since is known.
         TableMetadata metadata = operations.refresh();
         DeletionRule rule = new DeletionRule(
