@@ -116,4 +116,49 @@ final class TestFailedCommits {
         lake.run("CREATE TABLE rest.test.unstaged AS SELECT 1 id");
         lake.assertIds("rest.test.unstaged", 1);
     }
+
+    @Test
+    void aCatalogThatCannotStageTakesALocationThatIsFree() {
+        lake.run("CREATE TABLE rest.test.occupant WITH (location = 'local:///occupied') AS SELECT 1 id");
+        Path found = lake.writeRow("local:///placed/data/found.parquet", 7);
+        AtomicInteger creates = new AtomicInteger();
+        lake.server().intercept((request, response, next) -> {
+            if (request.getMethod().equals("POST")
+                    && request.getRequestURI().endsWith("/tables")
+                    && creates.getAndIncrement() % 2 == 0) {
+                RestServer.answer(response, 400, badRequest("Stage create is not supported"));
+            } else {
+                next.run();
+            }
+        });
+        lake.run("CREATE TABLE rest.test.placed WITH (location = 'local:///placed') AS SELECT 2 id");
+        lake.assertIds("rest.test.placed", 2);
+        lake.assertFails(
+                "CREATE TABLE rest.test.intruder WITH (location = 'local:///occupied') AS SELECT 3 id",
+                "non-empty location");
+        lake.run("DROP TABLE rest.test.placed");
+        assertThat(found).exists();
+    }
+
+    @Test
+    void aCatalogThatCannotPurgeDropsTheTableAndKeepsItsFiles() {
+        lake.run(
+                "CREATE SCHEMA rest.located WITH (location = 'local:///located')",
+                "CREATE TABLE rest.located.unpurged AS SELECT 1 id");
+        Set<Path> files = lake.files("local:///located");
+        lake.server().intercept((request, response, next) -> {
+            if ("true".equals(request.getParameter("purgeRequested"))) {
+                RestServer.answer(response, 400, badRequest("PurgeRequested cannot be true"));
+            } else {
+                next.run();
+            }
+        });
+        lake.run("DROP TABLE rest.located.unpurged", "DROP SCHEMA rest.located");
+        assertThat(lake.files("local:///located")).isNotEmpty().isEqualTo(files);
+    }
+
+    private static String badRequest(String message) {
+        return "{\"error\": {\"message\": \"%s\", \"type\": \"InvalidInputException\", \"code\": 400}}"
+                .formatted(message);
+    }
 }

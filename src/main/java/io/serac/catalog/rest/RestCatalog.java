@@ -37,11 +37,14 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.SessionCatalog.SessionContext;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.BadRequestException;
+import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.rest.RESTSessionCatalog;
 
 /** A REST catalog. It is asked on every query, as that user where sessions are on, so it decides every access. */
 public final class RestCatalog implements SeracCatalog {
@@ -138,6 +141,7 @@ public final class RestCatalog implements SeracCatalog {
         TableIdentifier identifier = names.identifier(session, name);
         Optional<String> location =
                 definition.location().or(() -> newLocation(session, name, settings.uniqueLocations()));
+        boolean mayBeInUse = definition.location().isPresent() || (location.isPresent() && !settings.uniqueLocations());
         return connection.claim(session, name, (catalog, context) -> {
             Catalog.TableBuilder builder =
                     describe(catalog.buildTable(context, identifier, definition.schema()), definition, location);
@@ -146,23 +150,24 @@ public final class RestCatalog implements SeracCatalog {
                 TableMetadata metadata = staged.currentMetadata();
                 TableOperations operations = operations(name, staged);
                 TableStorage files = open(session, metadata, operations);
-                List<String> found =
-                        definition.location().isPresent() || (location.isPresent() && !settings.uniqueLocations())
-                                ? StorageFiles.checkFree(
-                                        files.fileSystem(),
-                                        metadata.location(),
-                                        definition.location().isPresent())
-                                : List.of();
+                List<String> found = mayBeInUse
+                        ? StorageFiles.checkFree(
+                                files.fileSystem(),
+                                metadata.location(),
+                                definition.location().isPresent())
+                        : List.of();
                 return new PendingTable(name, PendingTable.Kind.CREATE, metadata, operations, files, found, () -> {});
             } catch (BadRequestException | UnsupportedOperationException e) {
                 // Catalogs that manage storage themselves, such as S3 Tables, cannot stage a table
-                // Without staging, a location that might be in use cannot be looked at before the table is made there
-                if (definition.location().isPresent()
-                        || (location.isPresent() && !settings.uniqueLocations())
-                        || !String.valueOf(e.getMessage()).toLowerCase(ENGLISH).contains("stage")) {
+                if (!mentions(e, "stage")) {
                     throw e;
                 }
-
+                List<String> found = mayBeInUse
+                        ? checkFreeWithoutTable(
+                                session,
+                                location.orElseThrow(),
+                                definition.location().isPresent())
+                        : List.of();
                 TableOperations created =
                         new RestOperations(name, ((BaseTable) builder.create()).operations(), connection);
                 TableMetadata empty = created.current();
@@ -172,8 +177,8 @@ public final class RestCatalog implements SeracCatalog {
                         empty,
                         created,
                         open(session, empty, created),
-                        List.of(),
-                        () -> undoCreate(session, name, empty));
+                        found,
+                        () -> undoCreate(session, name, empty, found));
             }
         });
     }
@@ -261,13 +266,44 @@ public final class RestCatalog implements SeracCatalog {
                 .find(
                         session,
                         (catalog, context) -> purge
-                                ? catalog.purgeTable(context, identifier)
+                                ? purgeOrDrop(catalog, context, identifier)
                                 : catalog.dropTable(context, identifier))
                 .orElse(false);
         names.forget();
         if (!dropped) {
             throw new TableNotFoundException(name);
         }
+    }
+
+    /** Glue's endpoint never purges, and Polaris only if it is set up to. */
+    private boolean purgeOrDrop(RESTSessionCatalog catalog, SessionContext context, TableIdentifier table) {
+        try {
+            return catalog.purgeTable(context, table);
+        } catch (BadRequestException | ForbiddenException | UnsupportedOperationException e) {
+            if (!mentions(e, "purge")) {
+                throw e;
+            }
+            boolean dropped = catalog.dropTable(context, table);
+            log.info(
+                    "Keeping all files of the dropped table %s: the %s does not purge: %s",
+                    table, settings, e.getMessage());
+            return dropped;
+        }
+    }
+
+    /** The protocol has no code for a feature that a server lacks. */
+    private static boolean mentions(RuntimeException refusal, String feature) {
+        return String.valueOf(refusal.getMessage()).toLowerCase(ENGLISH).contains(feature);
+    }
+
+    private List<String> checkFreeWithoutTable(ConnectorSession session, String location, boolean isChosenByUser) {
+        if (settings.vendedCredentials()) {
+            throw new TrinoException(
+                    NOT_SUPPORTED,
+                    "The %s cannot stage a table, so it vends no credentials with which to see that %s is free. Give no location, with iceberg.unique-table-location=true"
+                            .formatted(settings, location));
+        }
+        return StorageFiles.checkFree(storage.fileSystem(session.getIdentity()), location, isChosenByUser);
     }
 
     /** Empty when the schema has no location, which leaves the choice to the server. */
@@ -279,14 +315,20 @@ public final class RestCatalog implements SeracCatalog {
     }
 
     /** Drops the table of a failed statement, unless someone has used or replaced it meanwhile. */
-    private void undoCreate(ConnectorSession session, SchemaTableName name, TableMetadata created) {
+    private void undoCreate(
+            ConnectorSession session, SchemaTableName name, TableMetadata created, List<String> foundFiles) {
         try {
             if (loadTable(session, name)
                     .map(LoadedTable::metadata)
                     .filter(now ->
                             now.uuid().equals(created.uuid()) && now.lastUpdatedMillis() == created.lastUpdatedMillis())
                     .isPresent()) {
-                dropTable(session, name);
+                if (foundFiles.isEmpty()) {
+                    dropTable(session, name);
+                } else {
+                    // No note protects them yet from a server that purges the whole folder
+                    unregisterTable(session, name);
+                }
             }
         } catch (TrinoException e) {
             log.warn(e, "Cannot drop the empty table %s that a failed statement created", name);

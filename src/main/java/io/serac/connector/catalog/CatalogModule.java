@@ -16,6 +16,7 @@ import io.serac.catalog.SeracCatalog;
 import io.serac.catalog.TableMetadataFiles;
 import io.serac.catalog.folder.FolderCatalog;
 import io.serac.catalog.folder.LocationCatalog;
+import io.serac.catalog.glue.GlueMetastore;
 import io.serac.catalog.jdbc.JdbcMetastore;
 import io.serac.storage.StorageFactory;
 import io.serac.type.TypeMapping;
@@ -47,6 +48,10 @@ public final class CatalogModule extends AbstractConfigurationAwareModule {
             case JDBC -> {
                 warehouse = Optional.of(buildConfigObject(JdbcConfig.class).getWarehouse());
                 install(new JdbcModule());
+            }
+            case GLUE -> {
+                warehouse = buildConfigObject(GlueConfig.class).getWarehouse();
+                install(new GlueModule());
             }
             case HADOOP -> {
                 warehouse = Optional.of(buildConfigObject(FolderConfig.class).getWarehouse());
@@ -112,6 +117,17 @@ public final class CatalogModule extends AbstractConfigurationAwareModule {
                     metastore.views(new IcebergViews(name.toString(), types), files.storage()),
                     files,
                     config.isUniqueTableLocation());
+        }
+    }
+
+    private static final class GlueModule extends AbstractModule {
+        @Provides
+        @Singleton
+        @Configured
+        static SeracCatalog catalog(GlueConfig glue, CatalogConfig config, TableMetadataFiles files) {
+            GlueMetastore metastore = new GlueMetastore(glue.toSettings());
+            return new MetastoreCatalog(
+                    metastore, Optional.of(metastore.views()), files, config.isUniqueTableLocation());
         }
     }
 

@@ -99,9 +99,13 @@ final class Differences {
             .put(
                     noted("It concerns Hive tables only"),
                     List.of(
-                            "hive.orc.use-column-names", "hive.metastore.thrift.use-spark-table-statistics-fallback",
+                            "hive.orc.use-column-names",
+                            "hive.metastore.thrift.use-spark-table-statistics-fallback",
                             "hive.metastore.thrift.assume-canonical-partition-keys",
-                                    "hive.metastore.thrift.write-statistics-threads"))
+                            "hive.metastore.thrift.write-statistics-threads",
+                            "hive.metastore.glue.assume-canonical-partition-keys",
+                            "hive.metastore.glue.partitions-segments",
+                            "hive.metastore.glue.threads"))
             .put(
                     noted("Serac refuses every encrypted table"),
                     List.of(
@@ -133,9 +137,11 @@ final class Differences {
                             "thrift"),
                     List.of("hive.metastore"))
             .put(
-                    refused(
-                            "Serac reaches Glue through its Iceberg REST endpoint. Use iceberg.catalog.type=rest with iceberg.rest-catalog.security=SIGV4"),
-                    List.of("hive.metastore.glue.*", "iceberg.glue.*"))
+                    noted("Serac lists columns and comments from the tables' metadata files, which it caches"),
+                    List.of("iceberg.glue.cache-table-metadata"))
+            .put(
+                    noted("Without hive.metastore.glue.region, Serac always takes the region in which it runs"),
+                    List.of("hive.metastore.glue.pin-client-to-current-region"))
             .put(
                     refused(
                             "Serac reaches Nessie and Snowflake through their Iceberg REST endpoints. Use iceberg.catalog.type=rest"),

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 public final class DropInSettings {
     private static final Logger log = Logger.get(DropInSettings.class);
     private static final String TYPE = "iceberg.catalog.type";
-    private static final Set<String> TYPES_BEHIND_REST = Set.of("glue", "nessie", "snowflake");
+    private static final Set<String> TYPES_BEHIND_REST = Set.of("nessie", "snowflake");
     // A byte order mark, as UTF-8 and as the Latin-1 in which properties files are read
     private static final CharMatcher AROUND_NAME =
             CharMatcher.whitespace().or(CharMatcher.anyOf("\uFEFF\u00EF\u00BB\u00BF"));

@@ -13,7 +13,7 @@ import io.trino.spi.session.PropertyMetadata;
 import java.util.List;
 import java.util.Optional;
 
-/** Sends the tables of a Hive Metastore that are not Iceberg tables to the catalog that reads them. */
+/** Sends the tables of a Hive Metastore or Glue that are not Iceberg tables to the catalog that reads them. */
 public final class Redirections implements SessionPropertiesProvider {
     private static final String HIVE_CATALOG_NAME = "hive_catalog_name";
 
@@ -37,7 +37,8 @@ public final class Redirections implements SessionPropertiesProvider {
 
     public Optional<CatalogSchemaTableName> redirect(ConnectorSession session, SchemaTableName name) {
         String target = session.getProperty(HIVE_CATALOG_NAME, String.class);
-        if (target == null || config.getType() != CatalogType.HIVE_METASTORE) {
+        if (target == null
+                || (config.getType() != CatalogType.HIVE_METASTORE && config.getType() != CatalogType.GLUE)) {
             return Optional.empty();
         }
         // A table such as "t$partitions" goes where "t" does

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 final class TestDropInSettings {
     private static final List<String> BUNDLED_PACKAGES = List.of(
             "io.trino.plugin.iceberg",
+            "io.trino.plugin.hive.metastore.glue",
             "io.trino.plugin.hive.metastore.thrift",
             "io.trino.plugin.hive.orc",
             "io.trino.plugin.hive.parquet",
@@ -69,14 +70,14 @@ final class TestDropInSettings {
     @Test
     void reportsEveryRefusalAtOnce() {
         Map<String, String> properties = Map.of(
-                "iceberg.catalog.type", "glue",
+                "iceberg.catalog.type", "nessie",
                 "iceberg.encryption.kms-type", "aws",
                 "parquet.writer.validation-percentage", "5",
                 "s3.region", "eu-west-1",
                 "S3.Region", "us-east-1");
         assertThatThrownBy(() -> DropInSettings.apply("lake", properties))
                 .hasMessageContainingAll(
-                        "must be one of hive_metastore, rest, jdbc, hadoop. Use rest",
+                        "must be one of hive_metastore, glue, rest, jdbc, hadoop. Use rest",
                         "iceberg.encryption.kms-type is not supported",
                         "parquet.writer.validation-percentage is not supported",
                         "s3.region is set twice");
