@@ -2,6 +2,7 @@ package io.serac.planner.rule;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import io.trino.connector.CatalogHandle;
 import io.trino.cost.StatsCalculator;
 import io.trino.sql.PlannerContext;
 import io.trino.sql.ir.Expression;
@@ -12,8 +13,10 @@ import io.trino.sql.planner.plan.DistinctLimitNode;
 import io.trino.sql.planner.plan.PlanNode;
 import io.trino.sql.planner.plan.SimplePlanRewriter;
 import io.trino.sql.planner.plan.TableScanNode;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -38,7 +41,12 @@ public final class PushPartialAggregationIntoScans implements PlanOptimizer {
             return plan;
         }
         GroupingContext context = new GroupingContext(plannerContext, statsCalculator, query);
-        scans.forEach(scan -> GroupInTableScan.report(scan, List.of(), context));
+        Set<CatalogHandle> catalogs = new HashSet<>();
+        for (TableScanNode scan : scans) {
+            if (catalogs.add(scan.getTable().catalogHandle())) {
+                GroupInTableScan.report(scan, List.of(), context);
+            }
+        }
         return SimplePlanRewriter.rewriteWith(new Rewriter(context), plan);
     }
 
