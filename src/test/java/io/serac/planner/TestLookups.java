@@ -91,6 +91,16 @@ final class TestLookups {
     }
 
     @Test
+    void testTopGroupsAreADimension() {
+        String chart = """
+                SELECT date_trunc('month', day), mode, sum(price) FROM facts
+                JOIN (SELECT mode top FROM facts GROUP BY 1 ORDER BY sum(id) DESC LIMIT 2) ON mode = top GROUP BY 1, 2""";
+        assertLookups(1, chart);
+        assertLookups(
+                0, "SELECT sum(price) FROM facts JOIN (SELECT store FROM stores ORDER BY size LIMIT 2) USING (store)");
+    }
+
+    @Test
     void testEmptySides() {
         assertLookups(1, "SELECT " + CALLS + " FROM facts JOIN stores USING (store) WHERE region = 'sea'");
         assertLookups(

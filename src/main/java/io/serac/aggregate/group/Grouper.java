@@ -23,8 +23,8 @@ import java.util.stream.Stream;
  * are then paired from left to right, so that every step is a loop over one or two arrays of primitives.
  */
 public final class Grouper {
-    // A value, its slots in a hash table, and the same for its pair with the keys before it, each with room to double.
-    private static final long MAX_BYTES_PER_KEY = 128;
+    // For each key, and for each pair of keys: its value and its slots in a hash table, with room to double.
+    private static final long MAX_BYTES_PER_ENTRY = 48;
 
     private final List<KeyColumn> columns;
     // Entry i pairs the groups of keys 0 to i with key i + 1.
@@ -49,9 +49,9 @@ public final class Grouper {
 
     /** The most bytes that a grouper takes for these rows, if each is a new group. */
     public static long maxBytesToAdd(List<Vector> keys, int rows) {
-        long bytes = 0;
+        long bytes = MAX_BYTES_PER_ENTRY * rows * Math.max(2L * keys.size() - 1, 0);
         for (Vector key : keys) {
-            bytes += MAX_BYTES_PER_KEY * rows + 2 * stringBytes(key);
+            bytes += 2 * stringBytes(key);
         }
         return bytes;
     }
@@ -95,9 +95,9 @@ public final class Grouper {
         int[] prefixes = IntStream.range(0, size).toArray();
         for (int key = columns.size() - 1; key > 0; key--) {
             PairIndex pair = pairs.get(key - 1);
-            int[] keyCodes = Arrays.stream(prefixes).map(pair::right).toArray();
+            int[] keyCodes = new int[size];
+            pair.split(prefixes, keyCodes);
             keys[key] = valuesByGroup(key, keyCodes);
-            prefixes = Arrays.stream(prefixes).map(pair::left).toArray();
         }
         keys[0] = valuesByGroup(0, prefixes);
         return List.of(keys);

@@ -12,12 +12,15 @@ final class PairIndex {
         return index.size();
     }
 
-    int left(int id) {
-        return (int) (index.keys()[id] >>> rightBits);
-    }
-
-    int right(int id) {
-        return (int) (index.keys()[id] & ((1L << rightBits) - 1));
+    /** Replaces the id of each pair by its left id, and gives its right id. */
+    void split(int[] ids, int[] right) {
+        long[] pairs = index.keys();
+        long mask = (1L << rightBits) - 1;
+        for (int position = 0; position < ids.length; position++) {
+            long pair = pairs[ids[position]];
+            ids[position] = (int) (pair >>> rightBits);
+            right[position] = (int) (pair & mask);
+        }
     }
 
     long retainedBytes() {

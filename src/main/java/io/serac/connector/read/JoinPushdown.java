@@ -18,6 +18,7 @@ import io.serac.plan.LookupKind;
 import io.serac.plan.PlannedManifest;
 import io.serac.plan.ScanSpec;
 import io.serac.plan.ScanUnit;
+import io.serac.plan.TopN;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
@@ -41,9 +42,10 @@ import java.util.function.Supplier;
 /**
  * Answers offers of joins, each of which becomes a look-up.
  *
- * <p>The planner extension knows that an aggregation will follow. Its condition is {@code $lookup(kind, n, prefix, ...)},
- * with n keys of the left scan, as many of the right, and then the right's columns to add. The new scan lists those among
- * its columns, named by the prefix and their number. {@code $no_lookup(reason)} says why it made no such offer.
+ * <p>The planner extension knows that an aggregation will follow. Its condition is
+ * {@code $lookup(kind, n, prefix, top, ...)}, with n keys of the left scan, as many of the right, and then the right's
+ * columns to add. The new scan lists those among its columns, named by the prefix and their number. Unless {@code top} is
+ * zero, the right scan must give just that many top groups. {@code $no_lookup(reason)} says why there is no such offer.
  *
  * <p>Trino's own offer says nothing of what follows. So only a table's join with its own top groups is taken, as in a chart
  * of the largest few series, which is never worse: it only filters the scan.
@@ -104,7 +106,14 @@ final class JoinPushdown {
             Side fact, Side dimension, List<ConnectorExpression> arguments) {
         LookupKind kind = LookupKind.valueOf(text(arguments.getFirst()));
         int keyCount = Math.toIntExact((long) ((Constant) arguments.get(1)).getValue());
-        List<ConnectorExpression> operands = arguments.subList(3, arguments.size());
+        long top = (long) ((Constant) arguments.get(3)).getValue();
+        ScanSpec spec = dimension.table().spec();
+        if (top != 0
+                && (spec.aggregation().isEmpty() || spec.topN().map(TopN::count).orElse(0L) != top)) {
+            declines.addJoin(session, fact.table(), "the dimension is limited, and not to top groups that Serac finds");
+            return Optional.empty();
+        }
+        List<ConnectorExpression> operands = arguments.subList(4, arguments.size());
         LookupPlanner.Request request = new LookupPlanner.Request(
                 kind,
                 fact.table(),

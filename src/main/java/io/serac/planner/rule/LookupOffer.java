@@ -24,6 +24,7 @@ import io.trino.sql.planner.plan.AggregationNode;
 import io.trino.sql.planner.plan.PlanNode;
 import io.trino.sql.planner.plan.ProjectNode;
 import io.trino.sql.planner.plan.TableScanNode;
+import io.trino.sql.planner.plan.TopNNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -35,13 +36,15 @@ import java.util.stream.Stream;
 
 /**
  * A dimension, ready to be offered to a scan. The offer is an ordinary one of a join, whose condition is
- * {@code $lookup(kind, n, prefix, ...)}, with n keys of the scan, as many of the dimension, and then the columns to add.
- * The plugin names those columns with the prefix and their number.
+ * {@code $lookup(kind, n, prefix, top, ...)}, with n keys of the scan, as many of the dimension, and then the columns to
+ * add. The plugin names those columns with the prefix and their number.
  *
+ * @param top if not zero, the dimension's scan must itself give just this many top groups
  * @param columns the dimension's keys, and then one for each of {@code added}
  */
 record LookupOffer(
         String kind,
+        long top,
         TableScanNode dimension,
         List<GroupInTableScan.Operand> columns,
         List<Symbol> added,
@@ -64,10 +67,11 @@ record LookupOffer(
         }
     };
 
-    /** Empty unless the node is a scan of Serac's, below projections that it computes and perhaps a DISTINCT of the keys. */
+    /** Empty unless the node is a scan of Serac's, below projections that it computes and perhaps a top-N or a DISTINCT of the keys. */
     static Optional<LookupOffer> of(
             PlanNode node, List<Symbol> keys, List<Symbol> added, boolean inner, GroupingContext context) {
         boolean semi = false;
+        long top = 0;
         List<Expression> columns = Stream.concat(keys.stream(), added.stream())
                 .<Expression>map(Symbol::toSymbolReference)
                 .toList();
@@ -84,13 +88,19 @@ record LookupOffer(
                     && added.isEmpty()
                     && isDistinctOf(distinct, columns)) {
                 semi = true;
+            } else if (current instanceof TopNNode topN
+                    && topN.getSource() instanceof TableScanNode
+                    && topN.getCount() > 0) {
+                top = topN.getCount();
             } else {
                 return Optional.empty();
             }
             current = current.getSources().getFirst();
         }
         String kind = semi ? "SEMI" : inner ? "INNER" : "LEFT";
-        return operands(scan, columns, context).map(operands -> new LookupOffer(kind, scan, operands, added, context));
+        long count = top;
+        return operands(scan, columns, context)
+                .map(operands -> new LookupOffer(kind, count, scan, operands, added, context));
     }
 
     /** Tells the plugin why a join above its scan is no look-up. */
@@ -121,8 +131,8 @@ record LookupOffer(
         String prefix = "$lookup_" + context.newId() + "_";
         Map<String, ColumnHandle> ours = new HashMap<>();
         Map<String, ColumnHandle> theirs = new HashMap<>();
-        List<ConnectorExpression> arguments =
-                new ArrayList<>(List.of(text(kind), new Constant((long) keys.size(), BIGINT), text(prefix)));
+        List<ConnectorExpression> arguments = new ArrayList<>(
+                List.of(text(kind), new Constant((long) keys.size(), BIGINT), text(prefix), new Constant(top, BIGINT)));
         keyOperands.get().forEach(key -> arguments.add(key.declareIn(ours)));
         columns.forEach(column -> arguments.add(column.declareIn(theirs)));
         return offer(scan, dimension, new Call(BOOLEAN, LOOKUP, arguments), ours, theirs, context)
