@@ -16,3 +16,8 @@ JOIN tpch."sf0.1".orders ON l_orderkey = o_orderkey
 JOIN tpch."sf0.1".customer ON o_custkey = c_custkey
 JOIN tpch."sf0.1".nation ON c_nationkey = n_nationkey
 JOIN tpch."sf0.1".region ON n_regionkey = r_regionkey;
+
+CREATE TABLE IF NOT EXISTS demo.ship_modes AS
+SELECT * FROM (VALUES
+    ('AIR', 'Air'), ('REG AIR', 'Air'), ('FOB', 'Sea'), ('SHIP', 'Sea'), ('RAIL', 'Land'), ('TRUCK', 'Land'), ('MAIL', 'Post')
+) t(ship_mode, transport);

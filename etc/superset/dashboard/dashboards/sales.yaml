@@ -10,7 +10,7 @@ position:
   GRID_ID:
     id: GRID_ID
     type: GRID
-    children: [ROW-totals, ROW-trend, ROW-details]
+    children: [ROW-totals, ROW-trend, ROW-details, ROW-analysis]
   ROW-totals:
     id: ROW-totals
     type: ROW
@@ -27,6 +27,12 @@ position:
     id: ROW-details
     type: ROW
     children: [CHART-ship_modes, CHART-segments, CHART-nations]
+    meta:
+      background: BACKGROUND_TRANSPARENT
+  ROW-analysis:
+    id: ROW-analysis
+    type: ROW
+    children: [CHART-transports, CHART-discounts]
     meta:
       background: BACKGROUND_TRANSPARENT
   CHART-revenue:
@@ -83,6 +89,24 @@ position:
       uuid: 7628be86-3f0c-426d-9d61-66de28cbac6c
       width: 4
       height: 42
+  CHART-transports:
+    id: CHART-transports
+    type: CHART
+    children: []
+    meta:
+      chartId: 7
+      uuid: 8453e68a-6f89-4ffd-916a-e279bdedfc86
+      width: 6
+      height: 32
+  CHART-discounts:
+    id: CHART-discounts
+    type: CHART
+    children: []
+    meta:
+      chartId: 8
+      uuid: f4815110-5dca-416f-935e-8b6504c33e77
+      width: 6
+      height: 32
 metadata:
   color_scheme: supersetColors
 uuid: 52f5af82-4d59-4a0a-bfec-6fc0db056a2a

@@ -11,6 +11,9 @@ metrics:
   - metric_name: average_price
     verbose_name: Average price
     expression: "avg(price)"
+  - metric_name: discounted_revenue
+    verbose_name: Revenue at a discount over 5%
+    expression: "sum(CASE WHEN discount > 0.05 THEN price * (1 - discount) ELSE 0 END)"
 columns:
   - column_name: ts
     type: TIMESTAMP

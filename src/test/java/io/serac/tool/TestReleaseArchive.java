@@ -96,6 +96,9 @@ final class TestReleaseArchive {
             client.execute("CREATE TABLE orders AS SELECT * FROM tpch.tiny.orders");
             String query = "SELECT sum(CASE WHEN o_orderstatus = 'F' THEN o_totalprice END) FROM ";
             assertThat(client.execute(query + "orders")).isEqualTo(client.execute(query + "tpch.tiny.orders"));
+            // Trino offers no plugin a CASE.
+            String plan = client.column("EXPLAIN " + query + "orders").getFirst();
+            assertThat(plan.contains("aggregation=[")).as(plan).isEqualTo(withPlanner);
         }
     }
 

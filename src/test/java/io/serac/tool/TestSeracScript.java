@@ -83,13 +83,17 @@ final class TestSeracScript {
     void testDemoThenItsTablesAsAFolder() throws Exception {
         int port = TrinoServer.freePort();
         assertThat(serac("demo", "--port", Integer.toString(port)).successfulOutput())
-                .contains("600572", "EUROPE", " ms)");
+                .contains("600572", "EUROPE", "Land", " ms)")
+                // After the append, both charts read only the new file and the window's edge.
+                .containsPattern("(?m)^ +\\d\\d +2\\n +\\d\\d +2$");
         assertThat(TrinoServer.isFree(port)).isTrue();
 
         // The catalog named the table's folder; a folder catalog names the table after it.
         Path table;
         try (Stream<Path> tables = Files.list(directory.resolve("its state/data/warehouse/demo"))) {
-            table = tables.findFirst().orElseThrow();
+            table = tables.filter(folder -> folder.getFileName().toString().startsWith("sales"))
+                    .findFirst()
+                    .orElseThrow();
         }
         Files.move(
                 table,

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 @TestInstance(PER_CLASS)
 final class TestSuperset {
     private static final int WIDTH = 1400;
-    private static final int HEIGHT = 990;
+    private static final int HEIGHT = 1270;
 
     /** Keeps the reply to each chart's request: its SQL and its rows. */
     private static final String RECORD_CHARTS = """
@@ -55,6 +55,7 @@ final class TestSuperset {
     void start(@TempDir Path directory) throws Exception {
         ServerLayout layout = new ServerLayout(directory.resolve("server"), directory.resolve("data"))
                 .addSerac(Checkout.plugin())
+                .addPlanner(Checkout.plannerBeside(Checkout.plugin()))
                 .addBundledConnector("iceberg", Map.of())
                 .deriveCatalog("serac", "serac", Map.of("serac.hide-partitions-table", "true"));
         TrinoServer server = closer.register(TrinoServer.startSupervised(layout));
@@ -83,9 +84,12 @@ final class TestSuperset {
         for (JsonNode chart : browser.evaluate("window.charts")) {
             String sql = chart.at("/result/0/query").asText().replace(";", "");
             assertThat(sql).as("SQL in %s", chart).contains("demo.sales");
-            assertThat(serac.column("EXPLAIN " + sql).getFirst())
-                    .as("plan of %s", sql)
-                    .doesNotContain("Aggregate[");
+            String plan = serac.column("EXPLAIN " + sql).getFirst();
+            assertThat(plan).as("plan of %s", sql).contains("aggregation=[");
+            // Trino merges the groups that the planner extension asks for.
+            if (!sql.contains("JOIN") && !sql.contains("CASE")) {
+                assertThat(plan).as("plan of %s", sql).doesNotContain("Aggregate[");
+            }
             assertShows(chart.at("/result/0/data"), sql);
         }
 
@@ -104,7 +108,7 @@ final class TestSuperset {
         int database =
                 Superset.get(browser, "/api/v1/database/").at("/result/0/id").asInt();
         JsonNode tables = Superset.get(browser, "/api/v1/database/%s/tables/?q=(schema_name:demo)".formatted(database));
-        assertThat(tables.findValuesAsText("value")).containsExactly("sales");
+        assertThat(tables.findValuesAsText("value")).containsExactly("sales", "ship_modes");
 
         JsonNode table =
                 Superset.get(browser, "/api/v1/database/%s/table_metadata/?schema=demo&name=sales".formatted(database));

@@ -15,7 +15,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 
-/** The sample table {@code serac.demo.sales}, and a tour of queries over it. */
+/** The sample tables in {@code serac.demo}, and a tour of queries over them. */
 public final class Demo {
     public static final String SCHEMA = "demo";
 
