@@ -9,4 +9,12 @@ public interface FormatReader {
      * lacks is its initial default, or null. Closing the reader closes the request's file, as does failing to open it.
      */
     BatchReader open(ReadRequest request);
+
+    /**
+     * Asks the request's file for the bytes that reading it would need first, decodes no row, and closes the file. It
+     * waits for footers and indexes, but not for rows' bytes. By default it does nothing.
+     */
+    default void prefetch(ReadRequest request) {
+        request.file().close();
+    }
 }

@@ -11,11 +11,19 @@ public record FormatReaders(Map<FileFormat, FormatReader> readers) {
     }
 
     public BatchReader open(FileFormat format, ReadRequest request) {
+        return readerOf(format, request).open(request);
+    }
+
+    public void prefetch(FileFormat format, ReadRequest request) {
+        readerOf(format, request).prefetch(request);
+    }
+
+    private FormatReader readerOf(FileFormat format, ReadRequest request) {
         FormatReader reader = readers.get(format);
         if (reader == null) {
             throw FileErrors.unsupported(
                     request.file().location(), "rows in the " + format + " format are not supported");
         }
-        return reader.open(request);
+        return reader;
     }
 }

@@ -5,6 +5,7 @@ package io.serac.format;
  *
  * @param learnedIndex whether to keep and use bounds and membership filters of pages; only with the data cache
  * @param conditionCache whether to keep and use the rows that matched a conjunct; only with the data cache
+ * @param readAhead whether to fetch from the next remote files while one is decoded
  */
 public record ReadOptions(
         boolean rowGroupPruning,
@@ -12,8 +13,9 @@ public record ReadOptions(
         boolean bloomFilter,
         boolean dataCache,
         boolean learnedIndex,
-        boolean conditionCache) {
-    public static final ReadOptions DEFAULT = new ReadOptions(true, true, true, true, true, true);
+        boolean conditionCache,
+        boolean readAhead) {
+    public static final ReadOptions DEFAULT = new ReadOptions(true, true, true, true, true, true, true);
 
     public ReadOptions {
         learnedIndex &= dataCache;
@@ -22,6 +24,6 @@ public record ReadOptions(
 
     /** For bytes that are read once, because what is derived from them is cached instead. */
     public ReadOptions withoutDataCache() {
-        return new ReadOptions(rowGroupPruning, pageIndex, bloomFilter, false, false, false);
+        return new ReadOptions(rowGroupPruning, pageIndex, bloomFilter, false, false, false, readAhead);
     }
 }

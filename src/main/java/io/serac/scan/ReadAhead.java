@@ -14,7 +14,7 @@ import org.apache.iceberg.FileFormat;
 
 /** Fetches a split's next small Parquet files side by side, so that each does not wait for its own request. */
 final class ReadAhead {
-    private static final int MAX_FILES = 16;
+    static final int MAX_FILES = 16;
     private static final long MAX_FILE_BYTES = 1 << 20;
     private static final long MAX_BYTES = 4 << 20;
 
@@ -59,6 +59,19 @@ final class ReadAhead {
                 fetchedBytes += entry.size();
             }
         }
+    }
+
+    /** Whether the files that it has opened are remote. */
+    boolean isRemote() {
+        return remote;
+    }
+
+    static boolean isSmall(DataFileEntry entry) {
+        return entry.size() <= MAX_FILE_BYTES;
+    }
+
+    boolean holds(DataFileEntry entry) {
+        return fetched.containsKey(entry.path());
     }
 
     long retainedBytes() {

@@ -12,6 +12,7 @@ public final class ScanMemory {
     private long readerBytes;
     private long deleteKeyBytes;
     private long upcomingBytes;
+    private long prefetchBytes;
 
     public ScanMemory(MemoryContext context) {
         this.context = context;
@@ -33,12 +34,19 @@ public final class ScanMemory {
         }
     }
 
+    void setPrefetchBytes(long bytes) {
+        if (bytes != prefetchBytes) {
+            prefetchBytes = bytes;
+            report();
+        }
+    }
+
     void addDeleteKeyBytes(long bytes) {
         deleteKeyBytes += bytes;
         report();
     }
 
     private void report() {
-        context.setBytes(readerBytes + deleteKeyBytes + upcomingBytes);
+        context.setBytes(readerBytes + deleteKeyBytes + upcomingBytes + prefetchBytes);
     }
 }

@@ -43,8 +43,9 @@ public final class SplitReader extends ReaderChain {
         if (nextUnit == units.size()) {
             return null;
         }
-        scanner.readAhead().fetch(units.subList(nextUnit, units.size()));
+        scanner.fetchSmallFiles(units.subList(nextUnit, units.size()));
         ScanUnit unit = units.get(nextUnit++);
+        scanner.expect(units.subList(nextUnit, units.size()));
         return scanner.open(unit, fieldIds, runtimeFilter, (batch, filter) -> {
             filter.applyResidual(batch);
             for (Expression conjunct : runtimeFilter.get()) {
@@ -61,7 +62,7 @@ public final class SplitReader extends ReaderChain {
     @Override
     public void close() {
         super.close();
-        scanner.readAhead().close();
+        scanner.stopReadingAhead();
     }
 
     private final class AdaptiveFilter {

@@ -1,5 +1,9 @@
 package io.serac.scan;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNullElseGet;
+
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.serac.delete.DeleteContext;
@@ -18,6 +22,7 @@ import io.serac.scan.condition.Condition;
 import io.serac.scan.condition.UnitMatches;
 import io.serac.storage.StoredFile;
 import io.serac.storage.TableStorage;
+import io.serac.type.HiddenColumn;
 import io.serac.vector.Batch;
 import io.serac.vector.BatchReader;
 import io.trino.spi.connector.MemoryContext;
@@ -31,6 +36,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.mapping.NameMapping;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +52,7 @@ public final class TableScanner {
     private final Counters counters;
     private final Evaluators evaluators;
     private final ReadAhead readAhead;
+    private final FilePrefetcher prefetcher;
     private final List<Schema> schemas;
     private final Optional<NameMapping> nameMapping;
     /** Kept from file to file, with what each filter has learned of its conjuncts. */
@@ -54,6 +61,10 @@ public final class TableScanner {
     private @Nullable DataFileEntry lastCounted;
 
     private final IdentityHashMap<Expression, Optional<Condition>> conditions = new IdentityHashMap<>();
+
+    private List<ScanUnit> expected = List.of();
+    /** The number of requests to storage when the last unit was opened; negative before the first. */
+    private long requestsAtLastOpen = -1;
 
     private record Residual(List<Expression> conjuncts, Set<Integer> fieldIds, Filter filter) {}
 
@@ -68,12 +79,14 @@ public final class TableScanner {
         this.memory = memory;
         this.evaluators = new Evaluators(services.compiler(), context.kernelMode(), counters);
         this.readAhead = new ReadAhead(context.storage(), counters);
+        this.prefetcher = new FilePrefetcher(services.formats(), counters, memory);
         this.schemas = context.shape().schemas();
         this.nameMapping = context.shape().nameMapping();
     }
 
     /** A scanner for the same split's next scan, which goes on with this one's counters and memory. */
     public TableScanner followedBy(ScanContext next) {
+        stopReadingAhead();
         return new TableScanner(services, next, counters, memory);
     }
 
@@ -117,6 +130,25 @@ public final class TableScanner {
 
     public ScanMemory memory() {
         return memory;
+    }
+
+    /** Whether {@link #expect} has an effect: reading ahead is on, and the units so far were remote. */
+    public boolean readsAhead() {
+        return context.options().readAhead() && readAhead.isRemote();
+    }
+
+    /**
+     * Tells which units will follow the one that is opened next, with the same columns, so that they can be fetched ahead.
+     * A caller of this must call {@link #stopReadingAhead} in the end.
+     */
+    public void expect(List<ScanUnit> units) {
+        expected = List.copyOf(units.subList(0, Math.min(units.size(), FilePrefetcher.MAX_UNITS)));
+    }
+
+    public void stopReadingAhead() {
+        expected = List.of();
+        readAhead.close();
+        prefetcher.close();
     }
 
     public DeletedRows deletedRows(DataFileEntry file) {
@@ -193,8 +225,9 @@ public final class TableScanner {
             boolean mayGoUnread) {
         Residual residual = residual(unit.residual());
         DataFileEntry entry = unit.file();
-        StoredFile file = readAhead.open(entry);
+        StoredFile file = requireNonNullElseGet(prefetcher.take(unit), () -> readAhead.open(entry));
         try {
+            prefetchExpected(fieldIds, pruning);
             FileColumns columns =
                     new FileColumns(shape(), schema(), entry, file, Sets.union(fieldIds, residual.fieldIds()));
             BatchReader rows;
@@ -203,22 +236,9 @@ public final class TableScanner {
                 rows = new CountedRows(unit.start() == 0 ? entry.recordCount() : 0, deleted);
             } else {
                 countFile(unit);
+                Supplier<Iterable<Expression>> conjuncts = () -> Iterables.concat(residual.conjuncts(), pruning.get());
                 rows = services.formats()
-                        .open(
-                                entry.format(),
-                                new ReadRequest(
-                                        file,
-                                        entry.recordCount(),
-                                        unit.start(),
-                                        unit.length(),
-                                        columns.readSchema(),
-                                        nameMapping,
-                                        columns.storedFieldIds(),
-                                        () -> columns.onStoredValues(
-                                                Iterables.concat(residual.conjuncts(), pruning.get())),
-                                        deleted,
-                                        context.options(),
-                                        counters));
+                        .open(entry.format(), request(unit, file, columns, conjuncts, deleted, counters));
             }
             return new UnitReader(file, chooseRows.apply(rows), columns, new UnitFilter(this, unit), narrow);
         } catch (RuntimeException e) {
@@ -227,11 +247,79 @@ public final class TableScanner {
         }
     }
 
+    private ReadRequest request(
+            ScanUnit unit,
+            StoredFile file,
+            FileColumns columns,
+            Supplier<Iterable<Expression>> pruning,
+            DeletedRows deleted,
+            Counters work) {
+        return new ReadRequest(
+                file,
+                unit.file().recordCount(),
+                unit.start(),
+                unit.length(),
+                columns.readSchema(),
+                nameMapping,
+                columns.storedFieldIds(),
+                () -> columns.onStoredValues(pruning.get()),
+                deleted,
+                context.options(),
+                work);
+    }
+
+    /** Only while units need requests: after one that was cached, the next probably are too. */
+    private void prefetchExpected(Set<Integer> fieldIds, Supplier<List<Expression>> pruning) {
+        List<ScanUnit> upcoming = expected;
+        expected = List.of();
+        boolean first = requestsAtLastOpen < 0;
+        long requests = counters.get(Counter.STORAGE_REQUESTS);
+        boolean wasCached = requests == requestsAtLastOpen;
+        requestsAtLastOpen = requests;
+        if (upcoming.isEmpty() || wasCached || !readsAhead()) {
+            return;
+        }
+        prefetcher.prefetch(
+                upcoming.stream()
+                        .filter(unit -> unit.file().format() == FileFormat.PARQUET)
+                        .filter(unit -> !readAhead.holds(unit.file()) && !(first && ReadAhead.isSmall(unit.file())))
+                        .filter(unit -> !columnsToPrefetch(unit, fieldIds).isEmpty())
+                        .toList(),
+                unit -> storage().open(unit.file().path(), unit.file().size(), counters),
+                (unit, file) -> {
+                    List<Expression> conjuncts = ImmutableList.copyOf(
+                            Iterables.concat(residual(unit.residual()).conjuncts(), pruning.get()));
+                    FileColumns columns =
+                            new FileColumns(shape(), schema(), unit.file(), file, columnsToPrefetch(unit, fieldIds));
+                    return request(unit, file, columns, () -> conjuncts, DeletedRows.NONE, new Counters());
+                });
+    }
+
+    /** Leaves out partition columns, which are not read, and hidden ones, which may take a request to open. */
+    private Set<Integer> columnsToPrefetch(ScanUnit unit, Set<Integer> fieldIds) {
+        return Sets.difference(
+                        Sets.union(fieldIds, residual(unit.residual()).fieldIds()),
+                        shape().identityValues(unit.file()).keySet())
+                .stream()
+                .filter(fieldId -> HiddenColumn.byFieldId(fieldId).isEmpty())
+                .collect(toImmutableSet());
+    }
+
     /** A file is counted by its first unit, and once if that is opened several times in a row. */
     private void countFile(ScanUnit unit) {
         if (unit.start() == 0 && !unit.file().equals(lastCounted)) {
             counters.increment(Counter.FILES_READ);
             lastCounted = unit.file();
+        }
+    }
+
+    /** The first of these units is opened next. */
+    void fetchSmallFiles(List<ScanUnit> units) {
+        if (readsAhead()) {
+            readAhead.fetch(units.stream()
+                    .limit(ReadAhead.MAX_FILES)
+                    .filter(unit -> !prefetcher.holds(unit))
+                    .toList());
         }
     }
 

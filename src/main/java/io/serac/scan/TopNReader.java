@@ -63,6 +63,12 @@ public final class TopNReader extends ReaderChain {
     }
 
     @Override
+    public void close() {
+        super.close();
+        scanner.stopReadingAhead();
+    }
+
+    @Override
     protected @Nullable BatchReader openNext() {
         while (!units.isEmpty() || !candidates.isEmpty()) {
             BatchReader reader = !units.isEmpty() && candidateBytes <= MAX_CANDIDATE_BYTES
@@ -78,11 +84,14 @@ public final class TopNReader extends ReaderChain {
     private @Nullable BatchReader readUnit(ScanUnit unit) {
         long firstRow = resumeAt;
         resumeAt = 0;
-        if (unit.sortRange().isPresent()
-                && !threshold.admitsAny(unit.sortRange().get())) {
+        if (!mayHaveRows(unit)) {
             scanner.counters().add(Counter.FILES_SKIPPED_BY_TOP_N, unit.start() == 0 && firstRow == 0 ? 1 : 0);
             return null;
         }
+        scanner.expect(units.stream()
+                .limit(FilePrefetcher.MAX_UNITS)
+                .filter(this::mayHaveRows)
+                .toList());
         Set<Integer> keyFieldIds = Expressions.fieldIds(threshold.key());
         if (singlePass) {
             return new Pass(unit, Sets.union(fieldIds, keyFieldIds), firstRow, batch -> {
@@ -93,6 +102,10 @@ public final class TopNReader extends ReaderChain {
         TopNCandidates found = new TopNCandidates(unit);
         candidates.add(found);
         return new Pass(unit, keyFieldIds, 0, batch -> collect(batch, found));
+    }
+
+    private boolean mayHaveRows(ScanUnit unit) {
+        return unit.sortRange().map(threshold::admitsAny).orElse(true);
     }
 
     /** Moves the batch's rows to the candidates. False if the first pass is given up. */

@@ -7,8 +7,10 @@ import io.serac.aggregate.summarizer.UnitReading;
 import io.serac.aggregate.summary.Summary;
 import io.serac.metrics.Counter;
 import io.serac.plan.ScanUnit;
+import java.util.ArrayDeque;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -16,13 +18,17 @@ import org.jspecify.annotations.Nullable;
 /** Claims units of a queue and publishes their summaries, a batch at a time. Owners and helpers each have one. */
 final class UnitProcessor implements AutoCloseable {
     private static final int NO_UNIT = -1;
+    private static final int MAX_CLAIMS_AHEAD = 2;
 
     private final UnitQueue queue;
     private final SplitSummarizers summarizers;
 
-    // Whatever fails, close() gives back exactly the claims that these two hold.
+    // Whatever fails, close() gives back exactly the claims that these three hold.
+    private final Queue<Integer> claimedAhead = new ArrayDeque<>();
     private int claimed = NO_UNIT;
     private @Nullable UnitReading reading;
+
+    private boolean lastWasRead;
 
     UnitProcessor(UnitQueue queue, SplitSummarizers summarizers) {
         this.queue = queue;
@@ -35,7 +41,7 @@ final class UnitProcessor implements AutoCloseable {
             readBatch(reading);
             return true;
         }
-        OptionalInt claim = queue.claim();
+        OptionalInt claim = claimedAhead.isEmpty() ? queue.claim() : OptionalInt.of(claimedAhead.remove());
         claim.ifPresent(number -> start(number, Summarizer::summarize));
         return claim.isPresent();
     }
@@ -54,6 +60,9 @@ final class UnitProcessor implements AutoCloseable {
     public void close() {
         if (claimed != NO_UNIT) {
             queue.release(claimed);
+        }
+        while (!claimedAhead.isEmpty()) {
+            queue.release(claimedAhead.remove());
         }
         leaveUnit();
     }
@@ -76,9 +85,30 @@ final class UnitProcessor implements AutoCloseable {
                     claimed = NO_UNIT;
                     var _ = done.thenRun(() -> queue.release(number));
                 }
-                case UnitReading started -> reading = started;
+                case UnitReading started -> {
+                    reading = started;
+                    readAhead(unit.part());
+                }
             }
         }
+    }
+
+    /** Two remote units in a row without a summary suggest that the next have none either, so those are fetched early. */
+    private void readAhead(int part) {
+        while (lastWasRead && summarizers.scanner().readsAhead() && claimedAhead.size() < MAX_CLAIMS_AHEAD) {
+            OptionalInt claim = queue.claim();
+            if (claim.isEmpty()) {
+                break;
+            }
+            claimedAhead.add(claim.getAsInt());
+        }
+        summarizers
+                .scanner()
+                .expect(claimedAhead.stream()
+                        .map(queue.units()::get)
+                        .filter(unit -> unit.part() == part)
+                        .map(AggregationUnits.Unit::scanUnit)
+                        .toList());
     }
 
     private void readBatch(UnitReading current) {
@@ -100,6 +130,7 @@ final class UnitProcessor implements AutoCloseable {
 
     private void publish(Summary summary, Counter how) {
         AggregationUnits.Unit unit = queue.units().get(claimed);
+        lastWasRead = how == Counter.FILES_ANSWERED_BY_READING;
         unit.planned().learn(summary);
         queue.publish(claimed, summary, () -> count(unit, how));
         leaveUnit();

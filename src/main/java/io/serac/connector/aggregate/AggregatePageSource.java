@@ -77,6 +77,7 @@ public final class AggregatePageSource implements ConnectorPageSource {
     @Override
     public void close() {
         stepper.close();
+        scanner.stopReadingAhead();
         scanner.memory().setReaderBytes(0);
     }
 }

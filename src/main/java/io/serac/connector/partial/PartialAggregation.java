@@ -17,12 +17,14 @@ import java.util.ArrayDeque;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the summary of each of a split's units in turn, from the cache or by reading, and emits their groups. */
 final class PartialAggregation implements AggregationStepper {
     // Another query that is making a summary may be paused for good, as behind a memory pool.
     private static final long PATIENCE_SECONDS = 2;
+    private static final int UNITS_AHEAD = 4;
 
     private final PlannedUnits units;
     private final Summarizer summarizer;
@@ -31,6 +33,7 @@ final class PartialAggregation implements AggregationStepper {
     private final Queue<Postponed> postponed = new ArrayDeque<>();
 
     private int nextUnit;
+    private boolean lastWasRead;
     private @Nullable Reading reading;
     private boolean finished;
 
@@ -99,7 +102,13 @@ final class PartialAggregation implements AggregationStepper {
         }
         switch (summarizer.summarize(units.get(unit))) {
             case SummaryLookup.Cached(Summary summary) -> complete(unit, summary, FILES_ANSWERED_FROM_SUMMARY);
-            case UnitReading reader -> reading = new Reading(unit, reader);
+            case UnitReading reader -> {
+                reading = new Reading(unit, reader);
+                // Two units in a row without a summary suggest that the next have none either.
+                int end = lastWasRead ? Math.min(units.size(), nextUnit + UNITS_AHEAD) : nextUnit;
+                scanner.expect(
+                        IntStream.range(nextUnit, end).mapToObj(units::get).toList());
+            }
             case SummaryLookup.Pending(CompletableFuture<?> done) -> {
                 if (mayWait) {
                     postponed.add(new Postponed(unit, done.copy().completeOnTimeout(null, PATIENCE_SECONDS, SECONDS)));
@@ -126,6 +135,7 @@ final class PartialAggregation implements AggregationStepper {
     private void complete(int unit, Summary summary, Counter how) {
         // A file of several units is counted by its first.
         scanner.counters().add(how, units.get(unit).start() == 0 ? 1 : 0);
+        lastWasRead = how == FILES_ANSWERED_BY_READING;
         units.learn(summary);
         groups.add(summary);
     }

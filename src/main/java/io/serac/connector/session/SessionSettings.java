@@ -107,7 +107,8 @@ public final class SessionSettings implements SessionPropertiesProvider {
                 statistics && Shortcut.BLOOM_FILTER.isOn(session),
                 Shortcut.DATA_CACHE.isOn(session),
                 Shortcut.LEARNED_INDEX.isOn(session),
-                Shortcut.CONDITION_CACHE.isOn(session));
+                Shortcut.CONDITION_CACHE.isOn(session),
+                Shortcut.READ_AHEAD.isOn(session));
     }
 
     public static KernelMode kernelMode(ConnectorSession session) {

@@ -23,6 +23,7 @@ public enum Shortcut {
     LEARNED_INDEX(
             "learned_index_enabled", "Skip pages by bounds and membership filters built while reading", _ -> true),
     CONDITION_CACHE("condition_cache_enabled", "Remember which rows matched a conjunct of a filter", _ -> true),
+    READ_AHEAD("read_ahead_enabled", "Fetch from the next remote files while one is decoded", _ -> true),
     RUNTIME_FILTER("runtime_filter_enabled", "Skip files and rows by the keys on a join's other side", _ -> true),
     BUCKET_EXECUTION(
             "bucket_execution_enabled",

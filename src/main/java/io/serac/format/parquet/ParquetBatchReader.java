@@ -86,6 +86,17 @@ final class ParquetBatchReader implements BatchReader {
         }
     }
 
+    /** Begins to fetch the first row group that has rows which nothing rules out. No batch may be asked for afterwards. */
+    void prefetch() {
+        for (current = nextRowGroup(); current != null; current = nextRowGroup()) {
+            if (current.pages().hasRows()) {
+                current.pages().prefetch();
+                return;
+            }
+            closeRowGroup();
+        }
+    }
+
     private void closeRowGroup() {
         if (current != null) {
             current.pages().close();

@@ -27,6 +27,17 @@ public final class ParquetFormatReader implements FormatReader {
 
     @Override
     public BatchReader open(ReadRequest request) {
+        return openReader(request);
+    }
+
+    @Override
+    public void prefetch(ReadRequest request) {
+        try (ParquetBatchReader reader = openReader(request)) {
+            reader.prefetch();
+        }
+    }
+
+    private ParquetBatchReader openReader(ReadRequest request) {
         ParquetFile file = files.open(request);
         try {
             return new ParquetBatchReader(file, ParquetColumnBindings.bind(file, types), pruners, dictionaries);

@@ -23,11 +23,11 @@ public record MemoryFile(String location, byte[] content, long length, boolean i
         return new MemoryFile("memory:///" + name, content, content.length, true, new CopyOnWriteArrayList<>());
     }
 
-    MemoryFile remote() {
+    public MemoryFile remote() {
         return new MemoryFile(location, content, length, false, requests);
     }
 
-    MemoryFile withStatedLength(long stated) {
+    public MemoryFile withStatedLength(long stated) {
         return new MemoryFile(location, content, stated, isLocal, requests);
     }
 

@@ -29,7 +29,7 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** Which requests a read makes of storage, and what the caches save. */
 final class TestFetching {
-    private static final ReadOptions UNCACHED = new ReadOptions(true, false, true, false, false, false);
+    private static final ReadOptions UNCACHED = new ReadOptions(true, false, true, false, false, false, true);
     private static final NestedField ID = optional(1, "id", Types.LongType.get());
     private static final NestedField TEXT = optional(2, "text", Types.StringType.get());
     private static final NestedField KIND = optional(3, "kind", Types.LongType.get());

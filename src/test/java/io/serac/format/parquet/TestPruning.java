@@ -43,7 +43,7 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** What each kind of pruning skips, and the ways in which readers have skipped too much. */
 final class TestPruning {
-    private static final ReadOptions NO_PRUNING = new ReadOptions(false, false, false, true, false, false);
+    private static final ReadOptions NO_PRUNING = new ReadOptions(false, false, false, true, false, false, true);
     private static final NestedField ID = optional(1, "id", Types.LongType.get());
     private static final Consumer<ExampleParquetWriter.Builder> BLOOM = writer ->
             writer.withBloomFilterEnabled(true).withMaxBloomFilterBytes(1024).withDictionaryEncoding(false);
@@ -69,7 +69,7 @@ final class TestPruning {
         assertThat(reading.count(PAGES_SKIPPED_BY_INDEX)).isEqualTo(4);
         assertThat(reading.count(PAGES_READ)).isEqualTo(1);
 
-        assertThat(reading.with(new ReadOptions(true, false, true, true, false, false))
+        assertThat(reading.with(new ReadOptions(true, false, true, true, false, false, true))
                         .values(1))
                 .hasSize(499);
         assertThat(reading.with(NO_PRUNING).values(1)).hasSize(999);
@@ -145,7 +145,7 @@ final class TestPruning {
         assertThat(reading.whereEqual(2, 1.75).readAll()).isZero();
         assertThat(reading.whereEqual(1, -4L).readAll()).isZero();
         assertThat(reading.count(ROW_GROUPS_SKIPPED_BY_BLOOM_FILTER)).isEqualTo(1);
-        assertThat(reading.with(new ReadOptions(true, true, false, true, false, false))
+        assertThat(reading.with(new ReadOptions(true, true, false, true, false, false, true))
                         .readAll())
                 .isEqualTo(50);
 
