@@ -24,10 +24,12 @@ public final class CatalogTables {
                 .filter(schema -> !schema.isEmpty())
                 .distinct()
                 .flatMap(schema -> unlessUnreadable(schema, () -> catalog.listRelations(session, schema).stream()))
-                .filter(relation -> relation.type() == RelationType.TABLE
-                        && !relation.name().equals(excluded))
-                .flatMap(relation ->
-                        unlessUnreadable(relation.name(), () -> catalog.loadTable(session, relation.name()).stream()));
+                .filter(relation -> relation.type() != RelationType.VIEW)
+                .map(relation -> relation.type() == RelationType.TABLE
+                        ? relation.name()
+                        : MetastoreMaterializedViews.storageOf(relation.name()))
+                .filter(table -> !table.equals(excluded))
+                .flatMap(table -> unlessUnreadable(table, () -> catalog.loadTable(session, table).stream()));
     }
 
     private static <T> Stream<T> unlessUnreadable(Object name, Supplier<Stream<T>> read) {

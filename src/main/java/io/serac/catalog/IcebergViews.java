@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.Namespace;
@@ -51,11 +52,7 @@ public final class IcebergViews {
 
     public ConnectorViewDefinition toTrino(SchemaTableName name, ViewMetadata view) {
         ViewVersion version = view.currentVersion();
-        String sql = version.representations().stream()
-                .filter(representation -> representation instanceof SQLViewRepresentation query
-                        && query.dialect().equalsIgnoreCase(DIALECT))
-                .map(representation -> ((SQLViewRepresentation) representation).sql())
-                .findFirst()
+        String sql = trinoSql(view)
                 .orElseThrow(() -> new TrinoException(
                         ICEBERG_UNSUPPORTED_VIEW_DIALECT,
                         "View %s is not written in Trino's dialect of SQL".formatted(name)));
@@ -78,13 +75,30 @@ public final class IcebergViews {
         return new ConnectorViewDefinition(sql, catalog, schema, columns, comment, owner, owner.isEmpty(), List.of());
     }
 
-    public ViewMetadata create(SchemaTableName name, ConnectorViewDefinition definition, String location) {
-        return define(ViewMetadata.builder().setLocation(location), name, definition);
+    static Optional<String> trinoSql(ViewMetadata view) {
+        return view.currentVersion().representations().stream()
+                .filter(representation -> representation instanceof SQLViewRepresentation query
+                        && query.dialect().equalsIgnoreCase(DIALECT))
+                .map(representation -> ((SQLViewRepresentation) representation).sql())
+                .findFirst();
     }
 
-    public ViewMetadata replace(SchemaTableName name, ViewMetadata base, ConnectorViewDefinition definition) {
+    ViewMetadata create(
+            SchemaTableName name,
+            ConnectorViewDefinition definition,
+            String location,
+            Consumer<ViewMetadata.Builder> more) {
+        return define(ViewMetadata.builder().setLocation(location), name, definition, more);
+    }
+
+    /** @param more adds to the same change */
+    ViewMetadata replace(
+            SchemaTableName name,
+            ViewMetadata base,
+            ConnectorViewDefinition definition,
+            Consumer<ViewMetadata.Builder> more) {
         try {
-            return define(ViewMetadata.buildFrom(base), name, definition);
+            return define(ViewMetadata.buildFrom(base), name, definition, more);
         } catch (IllegalStateException e) {
             // Iceberg refuses to lose the SQL of another dialect
             throw new TrinoException(NOT_SUPPORTED, "View %s: %s".formatted(name, e.getMessage()), e);
@@ -113,7 +127,10 @@ public final class IcebergViews {
     }
 
     private ViewMetadata define(
-            ViewMetadata.Builder builder, SchemaTableName name, ConnectorViewDefinition definition) {
+            ViewMetadata.Builder builder,
+            SchemaTableName name,
+            ConnectorViewDefinition definition,
+            Consumer<ViewMetadata.Builder> more) {
         AtomicInteger ids = new AtomicInteger();
         List<NestedField> fields = new ArrayList<>();
         for (ViewColumn column : definition.getColumns()) {
@@ -142,12 +159,13 @@ public final class IcebergViews {
         List<String> exact = new ArrayList<>(List.of(fingerprint(sql, schema)));
         definition.getColumns().forEach(column -> exact.add(column.getType().getId()));
         builder.setProperties(Map.of(EXACT_TYPES, STRINGS.toJson(exact)));
+        more.accept(builder);
         setProperty(builder, OWNER, definition.getOwner().filter(_ -> !definition.isRunAsInvoker()));
         setProperty(builder, ViewProperties.COMMENT, definition.getComment());
         return builder.build();
     }
 
-    private static void setProperty(ViewMetadata.Builder builder, String name, Optional<String> value) {
+    static void setProperty(ViewMetadata.Builder builder, String name, Optional<String> value) {
         value.ifPresentOrElse(
                 text -> builder.setProperties(Map.of(name, text)), () -> builder.removeProperties(Set.of(name)));
     }

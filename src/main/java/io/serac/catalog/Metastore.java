@@ -32,6 +32,11 @@ public interface Metastore extends PointerStore, AutoCloseable {
         return Optional.empty();
     }
 
+    /** Present if materialized views are stored here in the bundled connector's form. */
+    default Optional<MaterializedViewEntries> materializedViews() {
+        return Optional.empty();
+    }
+
     @Override
     void close();
 }

@@ -52,7 +52,11 @@ public final class MetastoreCatalog implements SeracCatalog {
 
     @Override
     public Optional<LoadedTable> loadTable(ConnectorSession session, SchemaTableName name) {
-        TablePointer pointer = pointer(session, name);
+        return loadTable(session, name, pointers(name));
+    }
+
+    Optional<LoadedTable> loadTable(ConnectorSession session, SchemaTableName name, PointerStore pointers) {
+        TablePointer pointer = pointer(session, name, pointers);
         StorageFactory storage = files.storage();
         ConnectorIdentity user = session.getIdentity();
         return pointer.read()
@@ -63,6 +67,11 @@ public final class MetastoreCatalog implements SeracCatalog {
 
     @Override
     public PendingTable newCreateTable(ConnectorSession session, SchemaTableName name, TableDefinition definition) {
+        return newCreateTable(session, name, definition, pointers(name));
+    }
+
+    PendingTable newCreateTable(
+            ConnectorSession session, SchemaTableName name, TableDefinition definition, PointerStore pointers) {
         ConnectorIdentity user = session.getIdentity();
         if (metastore.loadSchema(user, name.getSchemaName()).isEmpty()) {
             throw new SchemaNotFoundException(name.getSchemaName());
@@ -78,7 +87,7 @@ public final class MetastoreCatalog implements SeracCatalog {
                         definition.location().isPresent())
                 : List.of();
         return PointerOperations.create(
-                name, pointer(session, name), definition, location, found, files.storage(), user);
+                name, pointer(session, name, pointers), definition, location, found, files.storage(), user);
     }
 
     @Override
@@ -90,7 +99,10 @@ public final class MetastoreCatalog implements SeracCatalog {
 
     @Override
     public void dropTable(ConnectorSession session, SchemaTableName name) {
-        Runnable removeName = () -> metastore.dropTable(session.getIdentity(), name);
+        dropTable(session, name, () -> metastore.dropTable(session.getIdentity(), name));
+    }
+
+    void dropTable(ConnectorSession session, SchemaTableName name, Runnable removeName) {
         LoadedTable.unlessDamaged(name, () -> loadTable(session, name))
                 .ifPresentOrElse(table -> DeletionRule.of(this, session, table).drop(table, removeName), removeName);
     }
@@ -98,7 +110,7 @@ public final class MetastoreCatalog implements SeracCatalog {
     @Override
     public Optional<String> whyFilesAreShared(ConnectorSession session, LoadedTable table) {
         return TableLayout.whyCopy(table.metadata(), files.storage())
-                .or(() -> pointer(session, table.name()).whyFilesAreShared(table.metadata()));
+                .or(() -> pointer(session, table.name(), metastore).whyFilesAreShared(table.metadata()));
     }
 
     @Override
@@ -128,11 +140,27 @@ public final class MetastoreCatalog implements SeracCatalog {
     }
 
     @Override
+    public Optional<MaterializedViewStore> materializedViews(String schema) {
+        return views.orElse(null) instanceof IcebergViewStore store
+                ? Optional.of(new IcebergMaterializedViews(this, store))
+                : metastore
+                        .materializedViews()
+                        .map(entries -> new MetastoreMaterializedViews(this, metastore, entries));
+    }
+
+    @Override
     public void close() {
         metastore.close();
     }
 
-    private TablePointer pointer(ConnectorSession session, SchemaTableName name) {
-        return new MetastorePointer(metastore, files, session.getIdentity(), name);
+    private PointerStore pointers(SchemaTableName table) {
+        return metastore
+                .materializedViews()
+                .flatMap(entries -> MetastoreMaterializedViews.pointers(metastore, entries, table))
+                .orElse(metastore);
+    }
+
+    private TablePointer pointer(ConnectorSession session, SchemaTableName name, PointerStore pointers) {
+        return new MetastorePointer(pointers, files, session.getIdentity(), name);
     }
 }

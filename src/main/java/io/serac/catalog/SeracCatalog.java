@@ -66,6 +66,11 @@ public interface SeracCatalog extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** Empty when the schema cannot hold views. */
+    default Optional<MaterializedViewStore> materializedViews(String schema) {
+        return Optional.empty();
+    }
+
     @Override
     void close();
 }

@@ -9,6 +9,7 @@ import io.serac.connector.catalog.Schemas;
 import io.serac.connector.function.CatalogFunctions;
 import io.serac.connector.maintenance.Branches;
 import io.serac.connector.maintenance.TableProcedures;
+import io.serac.connector.materialized.MaterializedViews;
 import io.serac.connector.scan.TaskPageSources;
 import io.serac.connector.write.WriteProperties;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorMetadata;
@@ -176,6 +177,11 @@ final class SeracConnector implements Connector {
     }
 
     @Override
+    public List<PropertyMetadata<?>> getMaterializedViewProperties() {
+        return MaterializedViews.properties(getTableProperties());
+    }
+
+    @Override
     public List<PropertyMetadata<?>> getAnalyzeProperties() {
         return sql.properties().analyzeProperties();
     }
@@ -187,7 +193,11 @@ final class SeracConnector implements Connector {
 
     @Override
     public Set<ConnectorCapabilities> getCapabilities() {
-        return Set.of(ConnectorCapabilities.NOT_NULL_COLUMN_CONSTRAINT, ConnectorCapabilities.DEFAULT_COLUMN_VALUE);
+        return Set.of(
+                ConnectorCapabilities.NOT_NULL_COLUMN_CONSTRAINT,
+                ConnectorCapabilities.DEFAULT_COLUMN_VALUE,
+                ConnectorCapabilities.MATERIALIZED_VIEW_GRACE_PERIOD,
+                ConnectorCapabilities.MATERIALIZED_VIEW_WHEN_STALE_BEHAVIOR);
     }
 
     /** The exception tells the engine to use its system access control. */

@@ -15,6 +15,8 @@ import io.serac.connector.maintenance.Branches;
 import io.serac.connector.maintenance.OptimizeHandle;
 import io.serac.connector.maintenance.ProcedureCall;
 import io.serac.connector.maintenance.TableExecution;
+import io.serac.connector.materialized.MaterializedViewServices;
+import io.serac.connector.materialized.MaterializedViews;
 import io.serac.connector.read.InputInfo;
 import io.serac.connector.read.ScanOptimizer;
 import io.serac.connector.read.TableColumns;
@@ -24,6 +26,7 @@ import io.serac.connector.write.TableSettings;
 import io.serac.connector.write.TableWrites;
 import io.serac.type.HiddenColumn;
 import io.serac.write.maintenance.SnapshotReferences;
+import io.trino.spi.RefreshType;
 import io.trino.spi.connector.AggregateFunction;
 import io.trino.spi.connector.AggregationApplicationResult;
 import io.trino.spi.connector.BeginTableExecuteResult;
@@ -34,6 +37,7 @@ import io.trino.spi.connector.ColumnPosition;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorAnalyzeMetadata;
 import io.trino.spi.connector.ConnectorInsertTableHandle;
+import io.trino.spi.connector.ConnectorMaterializedViewDefinition;
 import io.trino.spi.connector.ConnectorMergeTableHandle;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorOutputMetadata;
@@ -56,6 +60,7 @@ import io.trino.spi.connector.JoinApplicationResult;
 import io.trino.spi.connector.JoinStatistics;
 import io.trino.spi.connector.JoinType;
 import io.trino.spi.connector.LimitApplicationResult;
+import io.trino.spi.connector.MaterializedViewFreshness;
 import io.trino.spi.connector.ProjectionApplicationResult;
 import io.trino.spi.connector.RelationColumnsMetadata;
 import io.trino.spi.connector.RelationCommentMetadata;
@@ -95,6 +100,7 @@ final class SeracMetadata implements ConnectorMetadata {
     private final SeracCatalog catalog;
     private final Schemas schemas;
     private final Views views;
+    private final MaterializedViews materializedViews;
     private final Listings listings;
     private final TableResolver tables;
     private final TableColumns columns;
@@ -111,6 +117,7 @@ final class SeracMetadata implements ConnectorMetadata {
             SeracCatalog catalog,
             Schemas schemas,
             Views views,
+            MaterializedViewServices materializedViewServices,
             Listings listings,
             TableResolver tables,
             TableColumns columns,
@@ -124,6 +131,7 @@ final class SeracMetadata implements ConnectorMetadata {
         this.catalog = catalog;
         this.schemas = schemas;
         this.views = views;
+        this.materializedViews = new MaterializedViews(materializedViewServices, tables, writes);
         this.listings = listings;
         this.tables = tables;
         this.columns = columns;
@@ -186,7 +194,10 @@ final class SeracMetadata implements ConnectorMetadata {
 
     @Override
     public Optional<ConnectorViewDefinition> getView(ConnectorSession session, SchemaTableName name) {
-        return tables.isTable(session, name) ? Optional.empty() : views.get(session, name);
+        Optional<ConnectorViewDefinition> view =
+                tables.isTable(session, name) ? Optional.empty() : views.get(session, name);
+        view.ifPresent(definition -> materializedViews.noteView(name, definition));
+        return view;
     }
 
     @Override
@@ -386,6 +397,100 @@ final class SeracMetadata implements ConnectorMetadata {
     public void setViewColumnComment(
             ConnectorSession session, SchemaTableName name, String column, Optional<String> comment) {
         views.setColumnComment(session, name, column, comment);
+    }
+
+    @Override
+    public List<SchemaTableName> listMaterializedViews(ConnectorSession session, Optional<String> schema) {
+        return listings.listMaterializedViews(session, schema);
+    }
+
+    @Override
+    public Map<SchemaTableName, ConnectorMaterializedViewDefinition> getMaterializedViews(
+            ConnectorSession session, Optional<String> schema) {
+        return materializedViews.getAll(session, schema);
+    }
+
+    @Override
+    public Optional<ConnectorMaterializedViewDefinition> getMaterializedView(
+            ConnectorSession session, SchemaTableName name) {
+        return materializedViews.get(session, name);
+    }
+
+    @Override
+    public Map<String, Object> getMaterializedViewProperties(
+            ConnectorSession session, SchemaTableName name, ConnectorMaterializedViewDefinition definition) {
+        return materializedViews.getProperties(session, name);
+    }
+
+    @Override
+    public MaterializedViewFreshness getMaterializedViewFreshness(
+            ConnectorSession session, SchemaTableName name, boolean considerGracePeriod) {
+        return materializedViews.getFreshness(session, name, considerGracePeriod);
+    }
+
+    @Override
+    public void createMaterializedView(
+            ConnectorSession session,
+            SchemaTableName name,
+            ConnectorMaterializedViewDefinition definition,
+            Map<String, Object> properties,
+            boolean replace,
+            boolean ignoreExisting) {
+        materializedViews.create(session, name, definition, properties, replace, ignoreExisting);
+    }
+
+    @Override
+    public void setMaterializedViewProperties(
+            ConnectorSession session, SchemaTableName name, Map<String, Optional<Object>> properties) {
+        materializedViews.setProperties(session, name, properties);
+    }
+
+    @Override
+    public void setMaterializedViewColumnComment(
+            ConnectorSession session, SchemaTableName name, String column, Optional<String> comment) {
+        materializedViews.setColumnComment(session, name, column, comment);
+    }
+
+    @Override
+    public void renameMaterializedView(ConnectorSession session, SchemaTableName name, SchemaTableName newName) {
+        materializedViews.rename(session, name, newName);
+    }
+
+    @Override
+    public void dropMaterializedView(ConnectorSession session, SchemaTableName name) {
+        materializedViews.drop(session, name);
+    }
+
+    // The engine still asks, and the default refuses
+    @Override
+    @SuppressWarnings("removal")
+    public boolean delegateMaterializedViewRefreshToConnector(ConnectorSession session, SchemaTableName name) {
+        return false;
+    }
+
+    @Override
+    public ConnectorInsertTableHandle beginRefreshMaterializedView(
+            ConnectorSession session,
+            ConnectorTableHandle storage,
+            List<ConnectorTableHandle> sources,
+            boolean hasForeignTables,
+            RetryMode retryMode,
+            RefreshType type) {
+        return materializedViews.beginRefresh(session, storage, sources, hasForeignTables, type);
+    }
+
+    @Override
+    public Optional<ConnectorOutputMetadata> finishRefreshMaterializedView(
+            ConnectorSession session,
+            ConnectorTableHandle storage,
+            ConnectorInsertTableHandle handle,
+            Collection<Slice> fragments,
+            Collection<ComputedStatistics> statistics,
+            List<ConnectorTableHandle> sources,
+            boolean hasForeignTables,
+            boolean hasTableFunctions,
+            boolean isNonDeterministic) {
+        return materializedViews.finishRefresh(fragments, hasForeignTables, hasTableFunctions, isNonDeterministic);
     }
 
     @Override
@@ -721,6 +826,7 @@ final class SeracMetadata implements ConnectorMetadata {
 
     @Override
     public void cleanupQuery(ConnectorSession session) {
+        materializedViews.cleanupQuery(session);
         optimizer.cleanupQuery(session);
     }
 

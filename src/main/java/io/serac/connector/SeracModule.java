@@ -12,6 +12,7 @@ import io.serac.connector.function.FunctionModule;
 import io.serac.connector.history.ScanHistoryModule;
 import io.serac.connector.lookup.LookupModule;
 import io.serac.connector.maintenance.MaintenanceModule;
+import io.serac.connector.materialized.MaterializedViewModule;
 import io.serac.connector.metadatatable.MetadataTableModule;
 import io.serac.connector.node.NodeModule;
 import io.serac.connector.partial.PartialAggregationModule;
@@ -64,6 +65,7 @@ final class SeracModule implements Module {
         binder.install(new FunctionModule());
         binder.install(new WriteModule());
         binder.install(new MaintenanceModule());
+        binder.install(new MaterializedViewModule());
     }
 
     @Provides

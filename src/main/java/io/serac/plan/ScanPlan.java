@@ -1,15 +1,18 @@
 package io.serac.plan;
 
+import com.google.common.collect.Iterators;
 import io.serac.manifest.DataFileEntry;
 import io.serac.manifest.TableSnapshot;
 import io.serac.metrics.Counter;
 import io.serac.metrics.Counters;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -30,6 +33,8 @@ public final class ScanPlan {
     private final List<DataFileEntry> rewrittenFiles = new ArrayList<>();
 
     private @Nullable Iterator<PlannedManifest> manifests;
+    private List<TableSnapshot> snapshots;
+    private Predicate<PlannedFile> isWanted = _ -> true;
     private long surelyMatchingRows;
     private boolean finished;
 
@@ -44,6 +49,7 @@ public final class ScanPlan {
             Counters counters) {
         this.planner = planner;
         this.table = table;
+        this.snapshots = List.of(table);
         this.spec = spec;
         this.mayPassEngineFilter = mayPassEngineFilter;
         // For a rewrite pruning is not a shortcut: it is what chooses the files
@@ -51,6 +57,14 @@ public final class ScanPlan {
         this.sizing = sizing;
         this.counters = counters;
         this.packer = new UnitPacker(sizing, TableShape.of(table), spec.bucketing());
+    }
+
+    /** Leaves out all other files. To be called before the first round. */
+    public void restrictTo(AppendedFiles appended) {
+        // A file may be in several of the snapshots, and is read once
+        Set<String> remaining = new HashSet<>(appended.paths());
+        snapshots = appended.snapshots();
+        isWanted = file -> remaining.remove(file.entry().path());
     }
 
     public boolean isFinished() {
@@ -83,7 +97,9 @@ public final class ScanPlan {
 
     private List<PlannedFile> nextFiles(Pruner runtimeFilter, boolean all) {
         if (manifests == null) {
-            manifests = planner.plan(table, spec.filter(), options, runtimeFilter, counters);
+            manifests = Iterators.concat(Iterators.transform(
+                    snapshots.iterator(),
+                    snapshot -> planner.plan(snapshot, spec.filter(), options, runtimeFilter, counters)));
         }
         long deadline = System.nanoTime() + MAX_ROUND_NANOS;
         List<PlannedFile> files = new ArrayList<>();
@@ -103,7 +119,7 @@ public final class ScanPlan {
                     counters.increment(Counter.FILES_SKIPPED_BY_RUNTIME_FILTER);
                 } else if (options.pruning() && !mayPassEngineFilter.test(file)) {
                     counters.increment(Counter.FILES_SKIPPED_BY_PARTITION);
-                } else if (!hasEnoughRows()) {
+                } else if (!hasEnoughRows() && isWanted.test(file)) {
                     files.add(file);
                     cost += UnitPacker.cost(file);
                     surelyMatchingRows += spec.limit().isPresent() && file.matchesWhole() ? file.recordCount() : 0;

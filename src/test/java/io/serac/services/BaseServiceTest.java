@@ -3,7 +3,9 @@ package io.serac.services;
 import static io.trino.testing.TestingNames.randomNameSuffix;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.serac.testing.DbtModel;
 import io.serac.testing.SeracQueryRunner;
+import io.trino.Session;
 import io.trino.testing.BaseConnectorSmokeTest;
 import io.trino.testing.MaterializedResult;
 import io.trino.testing.QueryAssertions;
@@ -53,8 +55,8 @@ abstract class BaseServiceTest extends BaseConnectorSmokeTest {
     @Override
     protected boolean hasBehavior(TestingConnectorBehavior behavior) {
         return switch (behavior) {
-            // No catalog can rename a schema, and Serac has no materialized views
-            case SUPPORTS_RENAME_SCHEMA, SUPPORTS_CREATE_MATERIALIZED_VIEW -> false;
+            // No catalog can rename a schema
+            case SUPPORTS_RENAME_SCHEMA -> false;
             default -> super.hasBehavior(behavior);
         };
     }
@@ -105,6 +107,56 @@ abstract class BaseServiceTest extends BaseConnectorSmokeTest {
         assertUpdate("DROP VIEW " + other + table + "_view");
         assertUpdate("DROP TABLE " + other + table);
         assertQueryFails("SELECT * FROM " + creator + table, ".*does not exist");
+    }
+
+    @Test
+    void servesDbt() {
+        DbtModel.checkMaterializedView(getQueryRunner(), "lake");
+    }
+
+    /** For the catalogs on which the bundled connector has materialized views. */
+    void checkSharesMaterializedViews() {
+        Map<String, String> separate = new HashMap<>(properties);
+        separate.put("iceberg.materialized-views.hide-storage-table", "false");
+        getQueryRunner().createCatalog("separate", "iceberg", separate);
+        checkSharesMaterializedView("lake", "bundled");
+        checkSharesMaterializedView("bundled", "lake");
+        checkSharesMaterializedView("separate", "lake");
+    }
+
+    /** Each catalog refreshes with itself as the session's, and so takes the source for its own. */
+    private void checkSharesMaterializedView(String creator, String other) {
+        String schema = "materialized_" + creator;
+        Session first = Session.builder(getSession())
+                .setCatalog(creator)
+                .setSchema(schema)
+                .build();
+        Session second = Session.builder(first).setCatalog(other).build();
+        String state =
+                "SELECT freshness, comment FROM system.metadata.materialized_views WHERE catalog_name = current_catalog AND schema_name = current_schema";
+        assertUpdate(first, "CREATE SCHEMA " + schema);
+        assertUpdate(first, "CREATE TABLE source AS SELECT 1 AS id", 1);
+        assertUpdate(
+                first,
+                "CREATE MATERIALIZED VIEW shared GRACE PERIOD INTERVAL '1' HOUR COMMENT 'Both' AS SELECT id, TINYINT '7' AS small FROM source");
+        assertUpdate(first, "REFRESH MATERIALIZED VIEW shared", 1);
+        assertQuery(second, state, "VALUES ('FRESH', 'Both')");
+        assertThat((String) computeScalar(second, "SHOW CREATE MATERIALIZED VIEW shared"))
+                .contains("'0 1:00:00'");
+
+        assertUpdate(first, "INSERT INTO source VALUES 2", 1);
+        assertQuery(second, state, "VALUES ('STALE', 'Both')");
+        assertQuery(second, "SELECT * FROM shared", "VALUES (1, 7)");
+        assertUpdate(second, "REFRESH MATERIALIZED VIEW shared", 1);
+        assertUpdate(second, "COMMENT ON COLUMN shared.id IS 'The key'");
+        assertQuery(first, state, "VALUES ('FRESH', 'Both')");
+        assertQuery(first, "SELECT * FROM shared", "VALUES (1, 7), (2, 7)");
+
+        assertUpdate(second, "CREATE OR REPLACE MATERIALIZED VIEW shared AS SELECT sum(id) AS total FROM source");
+        assertUpdate(first, "REFRESH MATERIALIZED VIEW shared", 1);
+        assertQuery(second, "SELECT * FROM shared", "VALUES 3");
+        assertUpdate(second, "DROP MATERIALIZED VIEW shared");
+        assertQuery(first, "SHOW TABLES", "VALUES 'source'");
     }
 
     @Test

@@ -49,6 +49,11 @@ final class TestHiveWithHdfsConnectorSmokeTest extends BaseServiceTest {
     }
 
     @Test
+    void sharesMaterializedViews() {
+        checkSharesMaterializedViews();
+    }
+
+    @Test
     void commitsWithoutLocks() throws Exception {
         String catalog = catalogWith(Map.of("iceberg.hive-catalog.locking-enabled", "false"));
         assertUpdate("CREATE TABLE lockless (id integer) WITH (max_commit_retry = 30)");

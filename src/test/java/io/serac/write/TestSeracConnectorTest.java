@@ -35,8 +35,8 @@ final class TestSeracConnectorTest extends BaseConnectorTest {
     protected boolean hasBehavior(TestingConnectorBehavior behavior) {
         return switch (behavior) {
             case SUPPORTS_CREATE_OR_REPLACE_TABLE, SUPPORTS_REPORTING_WRITTEN_BYTES -> true;
-            // Serac has none yet.
-            case SUPPORTS_CREATE_MATERIALIZED_VIEW -> false;
+            // Its storage stays in the view's schema.
+            case SUPPORTS_RENAME_MATERIALIZED_VIEW_ACROSS_SCHEMAS -> false;
             // Iceberg's catalogs have no such operation.
             case SUPPORTS_RENAME_SCHEMA -> false;
             // Older snapshots would have no value for the column.

@@ -7,6 +7,7 @@ import static java.util.Locale.ENGLISH;
 import com.google.common.base.Splitter;
 import io.serac.catalog.HiveTables;
 import io.serac.catalog.LoadedTable;
+import io.serac.catalog.MaterializedViewStore;
 import io.serac.catalog.PendingTable;
 import io.serac.catalog.Relation;
 import io.serac.catalog.SeracCatalog;
@@ -143,6 +144,11 @@ public final class LocationCatalog implements SeracCatalog {
     @Override
     public Optional<HiveTables> hiveTables() {
         return catalog.hiveTables();
+    }
+
+    @Override
+    public Optional<MaterializedViewStore> materializedViews(String schema) {
+        return schema.equals(SCHEMA) ? Optional.empty() : catalog.materializedViews(schema);
     }
 
     @Override

@@ -5,6 +5,7 @@ import static io.serac.error.SeracErrorCode.ICEBERG_INVALID_METADATA;
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import io.airlift.json.JsonCodec;
+import io.serac.catalog.MaterializedViewEntry;
 import io.trino.hive.thrift.metastore.FieldSchema;
 import io.trino.hive.thrift.metastore.SerDeInfo;
 import io.trino.hive.thrift.metastore.StorageDescriptor;
@@ -49,6 +50,11 @@ final class HiveEntries {
     static boolean isTrinoView(Table entry) {
         return parameter(entry, VIEW_FLAG).equals(Optional.of("true"))
                 && Strings.nullToEmpty(entry.getViewOriginalText()).startsWith(VIEW_PREFIX);
+    }
+
+    static boolean isMaterializedView(Table entry) {
+        return MaterializedViewEntry.isMaterializedView(
+                entry.getTableType(), parameter(entry, COMMENT).orElse(null));
     }
 
     static Optional<String> parameter(Table entry, String name) {
@@ -107,12 +113,17 @@ final class HiveEntries {
     }
 
     static Table newView(SchemaTableName name, String owner, ConnectorViewDefinition definition) {
-        Table entry = newEntry(name, owner, VIEW_TYPE);
+        Table entry = newViewEntry(name, owner, "/* " + VIEW_COMMENT + VIEW_SUFFIX);
         entry.putToParameters(VIEW_FLAG, "true");
         entry.putToParameters(COMMENT, VIEW_COMMENT);
-        entry.getSd().setCols(List.of(new FieldSchema("dummy", "string", null)));
-        entry.setViewExpandedText("/* " + VIEW_COMMENT + VIEW_SUFFIX);
         define(entry, definition);
+        return entry;
+    }
+
+    /** What the entries of views and materialized views have in common. */
+    static Table newViewEntry(SchemaTableName name, String owner, String expandedText) {
+        Table entry = newEntry(name, owner, VIEW_TYPE).setViewExpandedText(expandedText);
+        entry.getSd().setCols(List.of(new FieldSchema("dummy", "string", null)));
         return entry;
     }
 

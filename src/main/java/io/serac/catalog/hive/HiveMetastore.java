@@ -2,7 +2,6 @@ package io.serac.catalog.hive;
 
 import static io.serac.error.SeracErrorCode.ICEBERG_CATALOG_ERROR;
 import static io.serac.error.SeracErrorCode.ICEBERG_INVALID_METADATA;
-import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.StandardErrorCode.UNSUPPORTED_TABLE_TYPE;
 
 import com.google.common.base.Strings;
@@ -10,6 +9,8 @@ import com.google.common.collect.Lists;
 import io.serac.catalog.CatalogErrors;
 import io.serac.catalog.DeletionRule;
 import io.serac.catalog.HiveTables;
+import io.serac.catalog.MaterializedViewEntries;
+import io.serac.catalog.MaterializedViewEntry;
 import io.serac.catalog.Metastore;
 import io.serac.catalog.Relation;
 import io.serac.catalog.SeracCatalog;
@@ -30,6 +31,7 @@ import io.trino.hive.thrift.metastore.MetaException;
 import io.trino.hive.thrift.metastore.NoSuchObjectException;
 import io.trino.hive.thrift.metastore.PrincipalType;
 import io.trino.hive.thrift.metastore.Table;
+import io.trino.hive.thrift.metastore.TableMeta;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.RelationType;
 import io.trino.spi.connector.SchemaNotFoundException;
@@ -128,9 +130,7 @@ public final class HiveMetastore implements Metastore {
                 .orElse(List.of())
                 .stream()
                 .filter(entry -> entry.getDbName().equals(schema))
-                .map(entry -> new Relation(
-                        new SchemaTableName(schema, entry.getTableName()),
-                        HiveEntries.VIEW_TYPE.equals(entry.getTableType()) ? RelationType.VIEW : RelationType.TABLE))
+                .map(entry -> new Relation(new SchemaTableName(schema, entry.getTableName()), relationType(entry)))
                 .toList();
     }
 
@@ -174,18 +174,10 @@ public final class HiveMetastore implements Metastore {
         if (!HiveEntries.lockSetting(seen, base).map(Boolean::parseBoolean).orElse(settings.locking())) {
             // The metastore compares and swaps by itself, since Hive 2.3.10 and 4.0
             point(seen, expected, location, metadata);
-            alter(
-                    user,
-                    table,
-                    seen,
-                    Map.of(
-                            "expected_parameter_key",
-                            HiveEntries.METADATA_LOCATION,
-                            "expected_parameter_value",
-                            expected));
+            alter(user, table, seen, pointsAt(expected));
             return;
         }
-        try (HiveLock lock = HiveLock.acquire(connections, user, table, settings.maxLockWait())) {
+        try (HiveLock lock = lock(user, table)) {
             Table entry = existingTable(user, table);
             point(entry, expected, location, metadata);
             lock.checkHeld();
@@ -204,7 +196,7 @@ public final class HiveMetastore implements Metastore {
         if (HiveEntries.parameter(existingTable(user, source), TableProperties.HIVE_LOCK_ENABLED)
                 .map(Boolean::parseBoolean)
                 .orElse(settings.locking())) {
-            try (var _ = HiveLock.acquire(connections, user, source, settings.maxLockWait())) {
+            try (var _ = lock(user, source)) {
                 rename(user, existingTable(user, source), target);
             }
         } else {
@@ -240,8 +232,22 @@ public final class HiveMetastore implements Metastore {
     }
 
     @Override
+    public Optional<MaterializedViewEntries> materializedViews() {
+        return Optional.of(new HiveMaterializedViewEntries(this, settings.locking()));
+    }
+
+    @Override
     public void close() {
         connections.close();
+    }
+
+    HiveLock lock(ConnectorIdentity user, SchemaTableName name) {
+        return HiveLock.acquire(connections, user, name, settings.maxLockWait());
+    }
+
+    /** The condition for {@link #alter} that an entry still points at this metadata file. */
+    static Map<String, String> pointsAt(String location) {
+        return Map.of("expected_parameter_key", HiveEntries.METADATA_LOCATION, "expected_parameter_value", location);
     }
 
     Optional<Table> find(ConnectorIdentity user, SchemaTableName name) {
@@ -313,13 +319,10 @@ public final class HiveMetastore implements Metastore {
     }
 
     private Optional<Table> findTable(ConnectorIdentity user, SchemaTableName name) {
-        Optional<Table> entry = find(user, name).filter(found -> !HiveEntries.isTrinoView(found));
+        Optional<Table> entry = find(user, name)
+                .filter(found -> !HiveEntries.isTrinoView(found) && !HiveEntries.isMaterializedView(found));
         if (entry.isPresent() && !HiveEntries.isIceberg(entry.get())) {
-            if (HiveEntries.parameter(entry.get(), HiveEntries.COMMENT)
-                    .equals(Optional.of("Presto Materialized View"))) {
-                throw new TrinoException(
-                        NOT_SUPPORTED, "%s is a materialized view, and Serac does not read those".formatted(name));
-            }
+
             throw new TrinoException(UNSUPPORTED_TABLE_TYPE, "Not an Iceberg table: " + name);
         }
         return entry;
@@ -340,6 +343,13 @@ public final class HiveMetastore implements Metastore {
             throw new CommitFailedException("Table %s has changed meanwhile", nameOf(entry));
         }
         HiveEntries.point(entry, location, metadata);
+    }
+
+    private static RelationType relationType(TableMeta entry) {
+        if (MaterializedViewEntry.isMaterializedView(entry.getTableType(), entry.getComments())) {
+            return RelationType.MATERIALIZED_VIEW;
+        }
+        return HiveEntries.VIEW_TYPE.equals(entry.getTableType()) ? RelationType.VIEW : RelationType.TABLE;
     }
 
     private static SchemaTableName nameOf(Table entry) {

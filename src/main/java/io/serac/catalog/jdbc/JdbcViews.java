@@ -6,25 +6,25 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.airlift.log.Logger;
 import io.serac.catalog.CommitOutcome;
 import io.serac.catalog.DeletionRule;
+import io.serac.catalog.IcebergViewStore;
 import io.serac.catalog.IcebergViews;
 import io.serac.catalog.Metastore;
 import io.serac.catalog.Names;
 import io.serac.catalog.StorageFiles;
 import io.serac.catalog.TableMetadataFiles;
-import io.serac.catalog.ViewStore;
 import io.serac.catalog.jdbc.CatalogRows.Row;
 import io.serac.storage.Locations;
 import io.serac.storage.StorageFactory;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
-import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.RelationType;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.ViewNotFoundException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.view.ViewMetadata;
 import org.apache.iceberg.view.ViewMetadataParser;
@@ -32,30 +32,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Views as Iceberg view metadata files, with their pointers beside those of the tables. */
 record JdbcViews(Metastore metastore, CatalogRows rows, IcebergViews views, StorageFactory storage)
-        implements ViewStore {
+        implements IcebergViewStore {
     private static final Logger log = Logger.get(JdbcViews.class);
 
     @Override
-    public Optional<ConnectorViewDefinition> load(ConnectorSession session, SchemaTableName name) {
-        return rows.find(name, RelationType.VIEW).map(row -> views.toTrino(name, read(session, row)));
+    public Optional<ViewMetadata> find(ConnectorSession session, SchemaTableName name) {
+        return rows.find(name, RelationType.VIEW).map(row -> read(session, row));
     }
 
     @Override
-    public void create(
-            ConnectorSession session, SchemaTableName name, ConnectorViewDefinition definition, boolean replace) {
-        if (replace && rows.find(name, RelationType.VIEW).isPresent()) {
-            update(session, name, base -> views.replace(name, base, definition));
-            return;
-        }
+    public void add(ConnectorSession session, SchemaTableName name, Function<String, ViewMetadata> atLocation) {
         String schemaLocation = metastore.schemaLocation(session.getIdentity(), name.getSchemaName());
-        ViewMetadata view =
-                views.create(name, definition, Names.newLocation(schemaLocation, name.getTableName(), true));
+        ViewMetadata view = atLocation.apply(Names.newLocation(schemaLocation, name.getTableName(), true));
         commit(session, name, null, view, location -> rows.insert(name, RelationType.VIEW, location));
-    }
-
-    @Override
-    public void updateComments(ConnectorSession session, SchemaTableName name, ConnectorViewDefinition definition) {
-        update(session, name, base -> views.withComments(base, definition));
     }
 
     @Override
@@ -75,7 +64,8 @@ record JdbcViews(Metastore metastore, CatalogRows rows, IcebergViews views, Stor
         }
     }
 
-    private void update(ConnectorSession session, SchemaTableName name, UnaryOperator<ViewMetadata> change) {
+    @Override
+    public void update(ConnectorSession session, SchemaTableName name, UnaryOperator<ViewMetadata> change) {
         Row row = existing(name);
         commit(session, name, row.metadataLocation(), change.apply(read(session, row)), location -> {
             if (!rows.swap(row, row.metadataLocation(), location)) {

@@ -6,8 +6,10 @@ import static java.util.Locale.ENGLISH;
 import io.airlift.log.Logger;
 import io.serac.catalog.CatalogErrors;
 import io.serac.catalog.DeletionRule;
+import io.serac.catalog.IcebergMaterializedViews;
 import io.serac.catalog.IcebergViews;
 import io.serac.catalog.LoadedTable;
+import io.serac.catalog.MaterializedViewStore;
 import io.serac.catalog.Names;
 import io.serac.catalog.PendingTable;
 import io.serac.catalog.Relation;
@@ -54,7 +56,7 @@ public final class RestCatalog implements SeracCatalog {
     private final StorageFactory storage;
     private final RestConnection connection;
     private final RestNames names;
-    private final ViewStore views;
+    private final RestViews views;
 
     public RestCatalog(RestSettings settings, StorageFactory storage, IcebergViews views) {
         this.settings = settings;
@@ -253,6 +255,11 @@ public final class RestCatalog implements SeracCatalog {
     @Override
     public Optional<ViewStore> views(String schema) {
         return Optional.of(views);
+    }
+
+    @Override
+    public Optional<MaterializedViewStore> materializedViews(String schema) {
+        return Optional.of(new IcebergMaterializedViews(this, views));
     }
 
     @Override

@@ -1,15 +1,23 @@
 package io.serac.catalog.rest;
 
+import static io.serac.error.SeracErrorCode.ICEBERG_CATALOG_ERROR;
+
+import io.serac.catalog.IcebergViewStore;
 import io.serac.catalog.IcebergViews;
-import io.serac.catalog.ViewStore;
+import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
-import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.ViewNotFoundException;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.BadRequestException;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.NoSuchViewException;
+import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.view.BaseView;
 import org.apache.iceberg.view.SQLViewRepresentation;
 import org.apache.iceberg.view.ViewMetadata;
@@ -21,25 +29,20 @@ record RestViews(
         RestNames names,
         IcebergViews views,
         BiFunction<ConnectorSession, SchemaTableName, Optional<String>> newLocation)
-        implements ViewStore {
+        implements IcebergViewStore {
     @Override
-    public Optional<ConnectorViewDefinition> load(ConnectorSession session, SchemaTableName name) {
-        return find(session, name).map(operations -> views.toTrino(name, operations.current()));
+    public Optional<ViewMetadata> find(ConnectorSession session, SchemaTableName name) {
+        return operations(session, name).map(ViewOperations::current);
     }
 
     @Override
-    public void create(
-            ConnectorSession session, SchemaTableName name, ConnectorViewDefinition definition, boolean replace) {
-        if (replace && find(session, name).isPresent()) {
-            update(session, name, base -> views.replace(name, base, definition));
-            return;
-        }
+    public void add(ConnectorSession session, SchemaTableName name, Function<String, ViewMetadata> atLocation) {
         TableIdentifier identifier = names.identifier(session, name);
         Optional<String> location = newLocation.apply(session, name);
-        ViewMetadata view = views.create(name, definition, location.orElse(""));
+        ViewMetadata view = atLocation.apply(location.orElse(""));
         SQLViewRepresentation query =
                 (SQLViewRepresentation) view.currentVersion().representations().getFirst();
-        connection.claim(
+        send(() -> connection.claim(
                 session,
                 name,
                 (catalog, context) -> catalog.buildView(context, identifier)
@@ -49,12 +52,7 @@ record RestViews(
                         .withDefaultNamespace(view.currentVersion().defaultNamespace())
                         .withProperties(view.properties())
                         .withLocation(location.orElse(null))
-                        .create());
-    }
-
-    @Override
-    public void updateComments(ConnectorSession session, SchemaTableName name, ConnectorViewDefinition definition) {
-        update(session, name, base -> views.withComments(base, definition));
+                        .create()));
     }
 
     @Override
@@ -79,18 +77,33 @@ record RestViews(
         names.forget();
     }
 
-    private Optional<ViewOperations> find(ConnectorSession session, SchemaTableName name) {
+    private Optional<ViewOperations> operations(ConnectorSession session, SchemaTableName name) {
         TableIdentifier identifier = names.identifier(session, name);
         return connection.find(
                 session, (catalog, context) -> ((BaseView) catalog.loadView(context, identifier)).operations());
     }
 
-    private void update(ConnectorSession session, SchemaTableName name, UnaryOperator<ViewMetadata> change) {
-        ViewOperations operations = find(session, name).orElseThrow(() -> new ViewNotFoundException(name));
+    @Override
+    public void update(ConnectorSession session, SchemaTableName name, UnaryOperator<ViewMetadata> change) {
+        ViewOperations operations = operations(session, name).orElseThrow(() -> new ViewNotFoundException(name));
+        ViewMetadata next = change.apply(operations.current());
+        send(() -> operations.commit(operations.current(), next));
+    }
+
+    /** Tells the catalog's refusals from the failures that leave the outcome unknown. */
+    private void send(Runnable request) {
         try {
-            operations.commit(operations.current(), change.apply(operations.current()));
+            request.run();
+        } catch (CommitFailedException | CommitStateUnknownException e) {
+            throw e;
         } catch (RuntimeException e) {
-            throw connection.failure(e);
+            TrinoException failure = connection.failure(e);
+            Throwable cause = failure.getCause();
+            boolean isRefusal = !failure.getErrorCode().equals(ICEBERG_CATALOG_ERROR.toErrorCode())
+                    || cause instanceof BadRequestException
+                    || cause instanceof NotAuthorizedException
+                    || cause instanceof NoSuchViewException;
+            throw isRefusal ? failure : new CommitStateUnknownException(failure);
         }
     }
 }

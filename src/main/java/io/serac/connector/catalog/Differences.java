@@ -75,11 +75,10 @@ final class Differences {
                             "iceberg.sorted-writing.local-staging-path",
                             "parquet_writer_batch_size"))
             .put(
-                    noted("Serac has no materialized views"),
+                    noted("Serac hides the storage of each materialized view that it creates, in the view's schema"),
                     List.of(
-                            "iceberg.materialized-views.*",
-                            "iceberg.incremental-refresh-enabled",
-                            "incremental_refresh_enabled"))
+                            "iceberg.materialized-views.hide-storage-table",
+                            "iceberg.materialized-views.storage-schema"))
             .put(
                     noted(
                             "Serac deletes a dropped table's own files, and a dropped schema's folder only when it is empty"),

@@ -1,10 +1,15 @@
 package io.serac.connector.catalog;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.airlift.concurrent.Threads.daemonThreadsNamed;
 
+import com.google.common.collect.Maps;
 import com.google.inject.Inject;
 import io.airlift.concurrent.MoreFutures;
 import io.airlift.log.Logger;
+import io.serac.catalog.IcebergMaterializedViews;
+import io.serac.catalog.MaterializedView;
+import io.serac.catalog.MaterializedViewDefinition;
 import io.serac.catalog.Relation;
 import io.serac.catalog.SeracCatalog;
 import io.trino.spi.TrinoException;
@@ -67,10 +72,20 @@ public final class Listings implements AutoCloseable {
                 : loadAll(schemas.list(session), name -> Optional.of(catalog.listRelations(session, name)));
         Map<SchemaTableName, RelationType> types = new LinkedHashMap<>();
         bySchema.forEach(relations -> relations.forEach(relation -> types.put(relation.name(), relation.type())));
+        markMaterializedViews(session, types);
         if (schema.map(ScansView.NAME.getSchemaName()::equals).orElse(true)) {
             types.put(ScansView.NAME, RelationType.VIEW);
         }
         return types;
+    }
+
+    public List<SchemaTableName> listMaterializedViews(ConnectorSession session, Optional<String> schema) {
+        return List.copyOf(Maps.filterValues(relationTypes(session, schema), RelationType.MATERIALIZED_VIEW::equals)
+                .keySet());
+    }
+
+    public List<MaterializedView> materializedViews(ConnectorSession session, Optional<String> schema) {
+        return loadAll(listMaterializedViews(session, schema), name -> loadMaterializedView(session, name));
     }
 
     /** Those of the tables that exist, and that the catalog and the storage let the session's user open. */
@@ -90,6 +105,7 @@ public final class Listings implements AutoCloseable {
                 filter,
                 (name, table) -> RelationColumnsMetadata.forTable(name, columns.apply(table)),
                 (name, view) -> RelationColumnsMetadata.forView(name, view.getColumns()),
+                (name, view) -> RelationColumnsMetadata.forMaterializedView(name, view.trinoColumns()),
                 RelationColumnsMetadata::forRedirectedTable);
     }
 
@@ -102,6 +118,7 @@ public final class Listings implements AutoCloseable {
                 (name, table) -> RelationCommentMetadata.forRelation(
                         name, Optional.ofNullable(table.properties().get("comment"))),
                 (name, view) -> RelationCommentMetadata.forRelation(name, view.getComment()),
+                (name, view) -> RelationCommentMetadata.forRelation(name, view.comment()),
                 RelationCommentMetadata::forRedirectedTable);
     }
 
@@ -137,15 +154,39 @@ public final class Listings implements AutoCloseable {
         }
     }
 
+    private Optional<MaterializedView> loadMaterializedView(ConnectorSession session, SchemaTableName name) {
+        return catalog.materializedViews(name.getSchemaName()).flatMap(store -> store.load(session, name));
+    }
+
+    /** REST and JDBC catalogs list one as a view and a table. A storage table that no view names stays listed. */
+    private void markMaterializedViews(ConnectorSession session, Map<SchemaTableName, RelationType> types) {
+        Set<String> withStorage = types.keySet().stream()
+                .filter(IcebergMaterializedViews::isStorageName)
+                .map(SchemaTableName::getSchemaName)
+                .collect(toImmutableSet());
+        List<SchemaTableName> candidates = types.keySet().stream()
+                .filter(name -> types.get(name) == RelationType.VIEW && withStorage.contains(name.getSchemaName()))
+                .toList();
+        for (MaterializedView view : loadAll(candidates, name -> loadMaterializedView(session, name))) {
+            types.put(view.name(), RelationType.MATERIALIZED_VIEW);
+            types.remove(view.storage());
+        }
+    }
+
     private <T> Iterator<T> describe(
             ConnectorSession session,
             Optional<String> schema,
             UnaryOperator<Set<SchemaTableName>> filter,
             BiFunction<SchemaTableName, TableMetadata, T> ofTable,
             BiFunction<SchemaTableName, ConnectorViewDefinition, T> ofView,
+            BiFunction<SchemaTableName, MaterializedViewDefinition, T> ofMaterializedView,
             Function<SchemaTableName, T> ofRedirected) {
         Map<SchemaTableName, RelationType> types = relationTypes(session, schema);
         Function<SchemaTableName, Optional<T>> loader = name -> {
+            if (types.get(name) == RelationType.MATERIALIZED_VIEW) {
+                return loadMaterializedView(session, name)
+                        .map(view -> ofMaterializedView.apply(name, view.definition()));
+            }
             if (types.get(name) == RelationType.VIEW) {
                 return loadView(session, name).map(view -> ofView.apply(name, view));
             }

@@ -27,7 +27,6 @@ final class NotedSessionProperties implements SessionPropertiesProvider {
                     "orc_lazy_read_small_ranges",
                     "orc_nested_lazy_enabled",
                     "parquet_vectorized_decoding_enabled",
-                    "incremental_refresh_enabled",
                     "plaintext_files_allowed_for_encrypted_tables"),
             INTEGER,
             List.of(

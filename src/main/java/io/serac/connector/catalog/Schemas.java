@@ -6,6 +6,7 @@ import static io.trino.spi.StandardErrorCode.SCHEMA_NOT_EMPTY;
 import static java.util.Locale.ENGLISH;
 
 import com.google.inject.Inject;
+import io.serac.catalog.MaterializedView;
 import io.serac.catalog.Relation;
 import io.serac.catalog.SeracCatalog;
 import io.serac.storage.Locations;
@@ -18,6 +19,7 @@ import io.trino.spi.session.PropertyMetadata;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Lists, creates and drops schemas. */
 public final class Schemas {
@@ -77,7 +79,13 @@ public final class Schemas {
             }
             List<Relation> relations = catalog.listRelations(session, schema);
             relations.forEach(relation -> checkCanDrop(session, relation));
+            // These go first, and take their storage tables with them
             for (Relation relation : relations) {
+                materializedView(session, relation)
+                        .ifPresent(view ->
+                                catalog.materializedViews(schema).orElseThrow().drop(session, view));
+            }
+            for (Relation relation : catalog.listRelations(session, schema)) {
                 if (relation.type() == RelationType.TABLE) {
                     catalog.dropTable(session, relation.name());
                 } else {
@@ -88,15 +96,20 @@ public final class Schemas {
         catalog.dropSchema(session, schema);
     }
 
+    private Optional<MaterializedView> materializedView(ConnectorSession session, Relation relation) {
+        return catalog.materializedViews(relation.name().getSchemaName())
+                .filter(_ -> relation.type() != RelationType.TABLE)
+                .flatMap(store -> store.load(session, relation.name()));
+    }
+
     /** A metastore also lists tables of other formats, and views of other kinds. */
     private void checkCanDrop(ConnectorSession session, Relation relation) {
         SchemaTableName name = relation.name();
         try {
             if (relation.type() == RelationType.TABLE) {
                 catalog.checkCanDrop(session, name);
-            } else if (!Views.exists(catalog, session, name)) {
-                throw new TrinoException(
-                        NOT_SUPPORTED, "%s is a materialized view, or a view of another engine".formatted(name));
+            } else if (materializedView(session, relation).isEmpty() && !Views.exists(catalog, session, name)) {
+                throw new TrinoException(NOT_SUPPORTED, "%s is a view of another engine".formatted(name));
             }
         } catch (TrinoException e) {
             throw new TrinoException(

@@ -6,6 +6,7 @@ import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.inject.Inject;
+import io.serac.catalog.CatalogErrors;
 import io.serac.catalog.SeracCatalog;
 import io.serac.catalog.TableMetadataFiles;
 import io.serac.catalog.ViewStore;
@@ -66,11 +67,11 @@ public final class Views {
 
     public void create(
             ConnectorSession session, SchemaTableName name, ConnectorViewDefinition definition, boolean replace) {
-        store(name).create(session, name, definition, replace);
+        CatalogErrors.changeView(name, () -> store(name).create(session, name, definition, replace));
     }
 
     public void refresh(ConnectorSession session, SchemaTableName name, ConnectorViewDefinition definition) {
-        store(name).create(session, name, definition, true);
+        create(session, name, definition, true);
     }
 
     public void rename(ConnectorSession session, SchemaTableName source, SchemaTableName target) {
@@ -83,7 +84,7 @@ public final class Views {
 
     public void setComment(ConnectorSession session, SchemaTableName name, Optional<String> comment) {
         ConnectorViewDefinition view = existing(session, name);
-        store(name).updateComments(session, name, with(view, view.getColumns(), comment));
+        updateComments(session, name, with(view, view.getColumns(), comment));
     }
 
     public void setColumnComment(
@@ -94,7 +95,11 @@ public final class Views {
                         ? new ViewColumn(column.getName(), column.getType(), comment)
                         : column)
                 .toList();
-        store(name).updateComments(session, name, with(view, columns, view.getComment()));
+        updateComments(session, name, with(view, columns, view.getComment()));
+    }
+
+    private void updateComments(ConnectorSession session, SchemaTableName name, ConnectorViewDefinition definition) {
+        CatalogErrors.changeView(name, () -> store(name).updateComments(session, name, definition));
     }
 
     private ConnectorViewDefinition existing(ConnectorSession session, SchemaTableName name) {

@@ -17,6 +17,7 @@ import io.trino.spi.connector.ConnectorNodePartitioningProvider;
 public final class PlanModule implements Module {
     @Override
     public void configure(Binder binder) {
+        binder.bind(IncrementalScans.class).in(Scopes.SINGLETON);
         binder.bind(PlanningThreads.class).toInstance(new PlanningThreads());
         closingBinder(binder).registerCloseable(PlanningThreads.class);
         binder.bind(ScanSplits.class).in(Scopes.SINGLETON);

@@ -24,6 +24,7 @@ public final class ScanSplits {
     private final PlanningThreads threads;
     private final ConnectorExpressionEvaluator evaluator;
     private final Counters totals;
+    private final IncrementalScans incrementalScans;
 
     @Inject
     ScanSplits(
@@ -31,7 +32,9 @@ public final class ScanSplits {
             NodeManager nodes,
             PlanningThreads threads,
             ConnectorExpressionEvaluator evaluator,
-            Counters totals) {
+            Counters totals,
+            IncrementalScans incrementalScans) {
+        this.incrementalScans = incrementalScans;
         this.evaluator = evaluator;
         this.totals = totals;
         this.planner = planner;
@@ -58,6 +61,7 @@ public final class ScanSplits {
                 table.planOptions(SessionSettings.planOptions(session)),
                 sizing,
                 counters);
+        incrementalScans.of(session).ifPresent(plan::restrictTo);
         return new ScanSplitSource(table, session, plan, threads.splitSources(), counters);
     }
 }

@@ -4,6 +4,7 @@ import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
 import com.google.inject.Inject;
 import io.serac.catalog.LoadedTable;
+import io.serac.catalog.MaterializedView;
 import io.serac.catalog.TableMetadataFiles;
 import io.serac.connector.catalog.Redirections;
 import io.serac.connector.catalog.ScansView;
@@ -83,8 +84,20 @@ public final class TableResolver {
     public Optional<SystemTable> getSystemTable(ConnectorSession session, SchemaTableName name) {
         return MetadataTableName.parse(name)
                 .flatMap(parsed -> tables.load(session, parsed.table())
+                        .or(() -> tables.loadMaterializedView(session, parsed.table())
+                                .flatMap(view -> tables.load(session, view.storage())))
                         .flatMap(table -> metadataTables.get(session, table, name, parsed.suffix())))
                 .map(table -> new ClassLoaderSafeSystemTable(table, getClass().getClassLoader()));
+    }
+
+    public Optional<MaterializedView> findMaterializedView(ConnectorSession session, SchemaTableName name) {
+        return name.equals(ScansView.NAME) || isTable(session, name)
+                ? Optional.empty()
+                : tables.loadMaterializedView(session, name);
+    }
+
+    public Optional<LoadedTable> find(ConnectorSession session, SchemaTableName name) {
+        return tables.load(session, name);
     }
 
     public LoadedTable load(ConnectorSession session, SchemaTableName name) {

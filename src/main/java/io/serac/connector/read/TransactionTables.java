@@ -2,6 +2,7 @@ package io.serac.connector.read;
 
 import com.google.inject.Inject;
 import io.serac.catalog.LoadedTable;
+import io.serac.catalog.MaterializedView;
 import io.serac.catalog.SeracCatalog;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
@@ -13,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class TransactionTables {
     private final SeracCatalog catalog;
     private final Map<Key, LoadedTable> tables = new ConcurrentHashMap<>();
+    private final Map<Key, MaterializedView> materializedViews = new ConcurrentHashMap<>();
 
     /** A view's owner may be allowed what the query's user is not. */
     private record Key(String user, SchemaTableName name) {}
@@ -26,5 +28,13 @@ public final class TransactionTables {
         Key key = new Key(session.getUser(), name);
         return Optional.ofNullable(tables.get(key))
                 .or(() -> catalog.loadTable(session, name).map(table -> tables.computeIfAbsent(key, _ -> table)));
+    }
+
+    Optional<MaterializedView> loadMaterializedView(ConnectorSession session, SchemaTableName name) {
+        Key key = new Key(session.getUser(), name);
+        return Optional.ofNullable(materializedViews.get(key))
+                .or(() -> catalog.materializedViews(name.getSchemaName())
+                        .flatMap(store -> store.load(session, name))
+                        .map(view -> materializedViews.computeIfAbsent(key, _ -> view)));
     }
 }

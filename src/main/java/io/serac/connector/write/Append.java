@@ -14,6 +14,7 @@ import org.apache.iceberg.Snapshot;
 final class Append implements Consumer<Commit> {
     private final WriteResult result;
     private final boolean mergeManifests;
+    private final Map<String, String> extraSummary;
     private Map<String, String> summary = Map.of();
 
     /** The snapshot's summary, for event listeners. */
@@ -25,6 +26,11 @@ final class Append implements Consumer<Commit> {
     }
 
     Append(WriteResult result, boolean mergeManifests) {
+        this(result, mergeManifests, Map.of());
+    }
+
+    Append(WriteResult result, boolean mergeManifests, Map<String, String> extraSummary) {
+        this.extraSummary = extraSummary;
         this.result = result;
         this.mergeManifests = mergeManifests;
     }
@@ -35,6 +41,7 @@ final class Append implements Consumer<Commit> {
                 ? commit.transaction().newAppend()
                 : commit.transaction().newFastAppend();
         result.dataFiles(commit.table()).forEach(append::appendFile);
+        extraSummary.forEach(append::set);
         Snapshot snapshot = commit.stage(append);
         if (!result.isEmpty()) {
             DistinctValues.extend(commit, snapshot, result.sketches());

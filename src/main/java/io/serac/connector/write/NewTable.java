@@ -49,8 +49,24 @@ final class NewTable {
                 replace ? services.catalog().loadTable(session, name).map(LoadedTable::metadata) : Optional.empty();
         this.replacesTable = replaced.isPresent();
 
+        TableDefinition table = define(services, session, definition, replaced);
+        try {
+            this.pending = replace
+                    ? services.catalog().newReplaceTable(session, name, table)
+                    : services.catalog().newCreateTable(session, name, table);
+        } catch (IllegalArgumentException | ValidationException e) {
+            throw invalid(name, e);
+        }
+    }
+
+    /** Translates the statement's columns and properties into Iceberg's. */
+    static TableDefinition define(
+            WriteServices services,
+            ConnectorSession session,
+            ConnectorTableMetadata definition,
+            Optional<TableMetadata> replaced) {
         Map<String, Object> given = new HashMap<>(definition.getProperties());
-        if (replacesTable
+        if (replaced.isPresent()
                 && given.get(TableSettings.LOCATION) instanceof String location
                 && !Locations.canonical(location)
                         .equals(Locations.canonical(replaced.orElseThrow().location()))) {
@@ -69,7 +85,7 @@ final class NewTable {
         Map<String, String> properties = services.settings().forNewTable(given, schema);
         definition.getComment().ifPresent(comment -> properties.put(TableProperties.COMMENT, comment));
         try {
-            TableDefinition table = new TableDefinition(
+            return new TableDefinition(
                     schema,
                     Partitioning.parse(
                             schema,
@@ -79,13 +95,14 @@ final class NewTable {
                     Sorting.parse(schema, TableSettings.strings(given.get(Sorting.PROPERTY))),
                     Optional.ofNullable((String) given.get(TableSettings.LOCATION)),
                     properties);
-            this.pending = replace
-                    ? services.catalog().newReplaceTable(session, name, table)
-                    : services.catalog().newCreateTable(session, name, table);
         } catch (IllegalArgumentException | ValidationException e) {
-            throw new TrinoException(
-                    INVALID_TABLE_PROPERTY, "Cannot create table %s: %s".formatted(name, e.getMessage()), e);
+            throw invalid(definition.getTable(), e);
         }
+    }
+
+    private static TrinoException invalid(SchemaTableName name, RuntimeException cause) {
+        return new TrinoException(
+                INVALID_TABLE_PROPERTY, "Cannot create table %s: %s".formatted(name, cause.getMessage()), cause);
     }
 
     WriteTarget target() {

@@ -260,7 +260,7 @@ public final class TableSettings {
         return shown;
     }
 
-    static List<String> strings(@Nullable Object list) {
+    public static List<String> strings(@Nullable Object list) {
         return list == null
                 ? List.of()
                 : ((List<?>) list).stream().map(String.class::cast).toList();

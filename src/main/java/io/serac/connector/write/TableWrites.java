@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
+import io.serac.catalog.PendingTable;
+import io.serac.catalog.TableDefinition;
 import io.serac.connector.handle.SeracTableHandle;
 import io.serac.connector.session.SessionSettings;
 import io.serac.write.commit.ChangedScan;
@@ -34,9 +36,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that write rows or statistics. One instance serves one transaction, which has at most one of them. */
@@ -116,6 +121,54 @@ public final class TableWrites {
         Append append = new Append(result, WriteSession.mergesManifests(session));
         services.committer()
                 .commit(session, changedTable().table(), branch(changedTable()), "insert into", result.paths(), append);
+        return append.output();
+    }
+
+    /** For a table that the caller stages itself, and passes to {@link #commitEmpty}. */
+    public TableDefinition define(
+            ConnectorSession session, ConnectorTableMetadata definition, Optional<TableMetadata> replaced) {
+        return NewTable.define(services, session, definition, replaced);
+    }
+
+    public void commitEmpty(ConnectorSession session, PendingTable table) {
+        services.committer().create(session, table, List.of(), new Append(WriteResult.of(List.of()), false));
+    }
+
+    /** Starts to fill a materialized view's storage table. */
+    public ConnectorInsertTableHandle beginRefresh(
+            ConnectorSession session, SeracTableHandle storage, boolean keepsRows) {
+        WriteTarget target = beginChange(session, storage);
+        return new WriteHandle(
+                keepsRows || !WriteSession.collectsStatistics(session)
+                        ? target
+                        : target.withSketchedFields(
+                                DistinctValues.fieldsToExtend(storage.table().staticTable(), null)));
+    }
+
+    /** Commits even if there are no rows, since the summary says what they were made from. */
+    public Optional<ConnectorOutputMetadata> finishRefresh(
+            ConnectorSession session,
+            Collection<Slice> fragments,
+            boolean keepsRows,
+            Map<String, String> summary,
+            Consumer<TableMetadata> precondition) {
+        WriteResult result = WriteResult.of(fragments);
+        Append append = new Append(result, WriteSession.mergesManifests(session), summary);
+        services.committer()
+                .commitIf(
+                        session,
+                        changedTable().table(),
+                        SnapshotRef.MAIN_BRANCH,
+                        "refresh",
+                        result.paths(),
+                        precondition,
+                        commit -> {
+                            if (!keepsRows) {
+                                commit.stage(
+                                        commit.transaction().newDelete().deleteFromRowFilter(Expressions.alwaysTrue()));
+                            }
+                            append.accept(commit);
+                        });
         return append.output();
     }
 

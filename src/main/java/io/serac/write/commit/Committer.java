@@ -61,6 +61,18 @@ public final class Committer {
             String action,
             List<String> newFiles,
             Consumer<Commit> changes) {
+        commitIf(session, table, branch, action, newFiles, _ -> {}, changes);
+    }
+
+    /** @param precondition sees each state that the commit would build on, also in a retry, and throws to refuse it */
+    public void commitIf(
+            ConnectorSession session,
+            LoadedTable table,
+            String branch,
+            String action,
+            List<String> newFiles,
+            Consumer<TableMetadata> precondition,
+            Consumer<Commit> changes) {
         TableOperations operations = new RestoredPartitionSources(table.table().operations());
         commit(
                 session,
@@ -70,7 +82,7 @@ public final class Committer {
                 action,
                 newFiles,
                 changes,
-                branchCheck(session, table, branch, newFiles));
+                precondition.andThen(branchCheck(session, table, branch, newFiles)));
     }
 
     /** Removes snapshots and schemas, which needs the main branch to be whole. */
