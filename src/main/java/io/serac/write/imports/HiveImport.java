@@ -106,7 +106,7 @@ public final class HiveImport {
 
     /** One commit makes the Hive table an Iceberg table. Until then it is unchanged. */
     public void migrate(ConnectorSession session, HiveTable source, Recursion recursion, int formatVersion) {
-        Schema schema = HiveTypes.toSchema(
+        Schema schema = HiveColumnParser.toSchema(
                 ImmutableList.copyOf(Iterables.concat(source.dataColumns(), source.partitionColumns())),
                 source.format());
         PartitionSpec.Builder spec = PartitionSpec.builderFor(schema);
@@ -171,7 +171,7 @@ public final class HiveImport {
         for (int position = 0; position < spec.fields().size(); position++) {
             PartitionField field = spec.fields().get(position);
             NestedField column = spec.schema().findField(field.sourceId());
-            Object value = HiveTypes.partitionValue(column, values.get(keys.indexOf(sourceName(spec, field))));
+            Object value = HiveColumnParser.partitionValue(column, values.get(keys.indexOf(sourceName(spec, field))));
             if (value == null && column.isRequired()) {
                 throw new TrinoException(
                         CONSTRAINT_VIOLATION, "NULL value not allowed for NOT NULL column: " + column.name());

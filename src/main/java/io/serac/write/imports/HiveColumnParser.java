@@ -24,19 +24,19 @@ import org.apache.iceberg.util.DateTimeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Hive's types and partition values as Iceberg's. */
-final class HiveTypes {
+final class HiveColumnParser {
     private static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
 
     private final FileFormat format;
     private int lastId;
 
-    private HiveTypes(FileFormat format) {
+    private HiveColumnParser(FileFormat format) {
         this.format = format;
     }
 
     /** With the ids that a new table gives its fields. */
     static Schema toSchema(List<HiveTable.Field> columns, FileFormat format) {
-        HiveTypes types = new HiveTypes(format);
+        HiveColumnParser types = new HiveColumnParser(format);
         List<NestedField> fields = new ArrayList<>();
         for (HiveTable.Field column : columns) {
             try {

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-final class TestHiveTypes {
+final class TestHiveColumnParser {
     @Test
     void testNestedTypes() {
         assertThat(column("struct<a:map<varchar(3),array<tinyint>>,`B`:decimal(9, 2),c:decimal>")
@@ -31,20 +31,22 @@ final class TestHiveTypes {
 
     @Test
     void testPartitionValues() {
-        assertThat(HiveTypes.partitionValue(column("decimal(4,2)"), "1.5")).isEqualTo(new BigDecimal("1.50"));
-        assertThat(HiveTypes.partitionValue(column("timestamp"), "1970-01-01 00:00:01.5"))
+        assertThat(HiveColumnParser.partitionValue(column("decimal(4,2)"), "1.5"))
+                .isEqualTo(new BigDecimal("1.50"));
+        assertThat(HiveColumnParser.partitionValue(column("timestamp"), "1970-01-01 00:00:01.5"))
                 .isEqualTo(1_500_000L);
-        assertThat(HiveTypes.partitionValue(column("date"), "1969-12-31")).isEqualTo(-1);
-        assertThat(HiveTypes.partitionValue(column("int"), "__HIVE_DEFAULT_PARTITION__"))
+        assertThat(HiveColumnParser.partitionValue(column("date"), "1969-12-31"))
+                .isEqualTo(-1);
+        assertThat(HiveColumnParser.partitionValue(column("int"), "__HIVE_DEFAULT_PARTITION__"))
                 .isNull();
         for (String type : List.of("int", "boolean", "date", "timestamp", "decimal(2,0)")) {
-            assertThatThrownBy(() -> HiveTypes.partitionValue(column(type), "100.5"))
+            assertThatThrownBy(() -> HiveColumnParser.partitionValue(column(type), "100.5"))
                     .hasMessageContaining("is no value of the type");
         }
     }
 
     private static NestedField column(String type) {
-        return HiveTypes.toSchema(List.of(new HiveTable.Field("c", type, Optional.empty())), FileFormat.ORC)
+        return HiveColumnParser.toSchema(List.of(new HiveTable.Field("c", type, Optional.empty())), FileFormat.ORC)
                 .findField("c");
     }
 }
