@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 
 /** Runs the statements of one seed on Serac and on the memory connector, and shrinks those on which they differ. */
@@ -70,7 +71,8 @@ final class DifferentialRun {
     DifferentialRun(QueryRunner runner, Session base, boolean hasPlannerExtension, long seed) {
         this.seed = seed;
         this.hasPlannerExtension = hasPlannerExtension;
-        this.random = new Random(seed);
+        // The first values of Random hardly differ between neighbouring seeds.
+        this.random = new Random(new SplittableRandom(seed).nextLong());
         this.sql = new SqlRunner(runner.getCoordinator());
         this.base = base;
         this.tables = new RandomTables(sql, base, SeracQueryRunner.root(runner), random);

@@ -9,7 +9,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Writes queries over {@code t} and {@code dim} that have one right result. */
+/** Writes queries over {@code t} and its dimensions that have one right result. */
 final class RandomQueries {
     private static final List<String> DIRECTIONS = List.of("", " DESC", " NULLS FIRST", " DESC NULLS FIRST");
     private static final List<Integer> LIMITS = List.of(1, 2, 3, 10, 100, 1000);
@@ -35,6 +35,8 @@ final class RandomQueries {
     /** These come back, as they are or changed a little, and so meet the summaries of earlier queries. */
     private final List<Chart> charts = new ArrayList<>();
 
+    private final List<Query> stars = new ArrayList<>();
+
     private record Chart(List<Sql> keys, List<Sql> measures, List<Sql> filter) {}
 
     RandomQueries(Random random) {
@@ -43,7 +45,7 @@ final class RandomQueries {
     }
 
     Query next() {
-        return switch (random.nextInt(24)) {
+        return switch (random.nextInt(28)) {
             case 0 -> unordered(Sql.of("SELECT id? FROM ?", values(", ", 3, 6), rows()));
             case 1, 2, 3 -> unordered(Sql.of("SELECT id? FROM ??", values(", ", 0, 3), rows(), where(1, 3)));
             case 4, 5 -> topRows();
@@ -51,7 +53,8 @@ final class RandomQueries {
             case 10, 11, 12, 13, 14 -> aggregate(variedChart(), table());
             case 15, 16 -> aggregate(chart(), rows());
             case 17 -> groupingSets();
-            case 18, 19 -> starJoin();
+            case 18, 19 -> joinWithADimension();
+            case 22, 23, 24, 25 -> star();
             case 20 -> seriesLimit();
             case 21 -> window();
             default -> unordered(other());
@@ -274,7 +277,7 @@ final class RandomQueries {
     }
 
     /** A row may meet several rows of the dimension, but their copies agree in all that a measure reads. */
-    private Query starJoin() {
+    private Query joinWithADimension() {
         Chart chart = random.nextBoolean() && !charts.isEmpty() ? grammar.pick(charts) : chart();
         List<Sql> keys =
                 new ArrayList<>(chart.keys().subList(0, Math.min(chart.keys().size(), random.nextInt(2))));
@@ -293,6 +296,49 @@ final class RandomQueries {
                         + "{k = dk|k = dk|q = dq|q = dq|c = dc|k = dk AND c = dc|k + 1 = dk|q = dq AND weight < k|id = dq}",
                 0);
         return aggregate(new Chart(keys, measures, filter), Sql.of("? ?", rows(), join));
+    }
+
+    /** Some come back, and so meet summaries from before a dimension changed. */
+    private Query star() {
+        if (stars.size() == REMEMBERED_CHARTS) {
+            if (random.nextBoolean()) {
+                return grammar.pick(stars);
+            }
+            stars.removeFirst();
+        }
+        List<String> joins = new ArrayList<>(
+                List.of(
+                        "{JOIN|JOIN|LEFT JOIN} "
+                                + "{dim|dim|dim|(SELECT * FROM dim WHERE weight > 0)} ON {k = dk|q = dq|q = dq|c = dc|k = dk AND c = dc|k + 1 = dk}"));
+        List<String> keys = new ArrayList<>(List.of("{label|region|upper(label)|weight|dk}"));
+        List<String> measures = new ArrayList<>(List.of(
+                "{count(*)|sum(q)|avg(d)|sum(x)|max(ts)|count(DISTINCT s)}",
+                "{sum(weight)|sum(q * weight)|min(label)|count(dq)|count(DISTINCT label)|sum(if(weight > 1, q))}"));
+        List<String> filter = new ArrayList<>(List.of(
+                "{BOOL}",
+                "{region = 'north'|weight > 1|label IS NULL|weight < k|coalesce(weight, 9) > 2}",
+                "{k|q} IN (SELECT {dk|dq} FROM dim WHERE weight {>|<} 2)"));
+        if (random.nextBoolean()) {
+            joins.add("{JOIN|LEFT JOIN} regions ON region = name");
+            keys.add("area");
+            measures.add("{sum(d * rate)|max(rate)}");
+        }
+        if (random.nextBoolean()) {
+            joins.add("{JOIN|LEFT JOIN} calendar ON cday = {day|day|CAST(ts AS date)}");
+            keys.add("{fiscal|closing|cday}");
+            filter.add("{fiscal = 2024|NOT closing}");
+        }
+        keys.add("{k|c|b|date_trunc('month', ts)}");
+        Chart chart = new Chart(
+                sample(Kind.KEY, keys, 0, 3), sample(Kind.MEASURE, measures, 1, 2), sample(Kind.BOOL, filter, 0, 1));
+        stars.add(aggregate(chart, Sql.of("? ?", table(), grammar.fill(null, String.join(" ", joins), 0))));
+        return stars.getLast();
+    }
+
+    private List<Sql> sample(Kind kind, List<String> templates, int min, int max) {
+        List<Sql> all = new ArrayList<>(some(kind, templates.toArray(String[]::new)));
+        Collections.shuffle(all, random);
+        return all.subList(0, Math.min(random.nextInt(min, max + 1), all.size()));
     }
 
     /** How Superset limits a chart to its largest series. */

@@ -19,7 +19,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Makes and changes the tables {@code t} and {@code dim}, each in Serac and as a copy in the memory connector. {@code past}
+/** Makes and changes the table {@code t} and its dimensions, each in Serac and as a copy in the memory connector. {@code past}
  * is an early version of {@code t}. */
 final class RandomTables {
     private static final List<String> PARTITIONINGS = List.of(
@@ -53,6 +53,7 @@ final class RandomTables {
     private final Path root;
     private final Random random;
     private final Grammar grammar;
+    private final RandomDimensions dimensions;
     private final List<String> history = new ArrayList<>();
 
     private Set<String> withEdges = Set.of();
@@ -70,6 +71,7 @@ final class RandomTables {
         this.root = root;
         this.random = random;
         this.grammar = new Grammar(random);
+        this.dimensions = new RandomDimensions(random);
     }
 
     /** The statements that made the tables what they are. */
@@ -97,22 +99,18 @@ final class RandomTables {
             insert();
         }
         rememberThePast();
-        recreateDimension();
+        dimensions.create().forEach(this::both);
     }
 
-    /** Its key {@code dq} is unique. The others may repeat, and are null in some rows. */
-    private void recreateDimension() {
-        both("DROP TABLE IF EXISTS dim");
-        both("""
-                CREATE TABLE dim AS SELECT dq, nullif(CAST(dq AS integer) - 1, 4) %% %s dk, \
-                element_at(ARRAY[VARCHAR 'AIR', 'a', NULL, 'Mail', 'none'], dq + 1) dc, \
-                nullif('label ' || CAST(dq %% %s AS varchar), 'label 1') || VARCHAR '' label, \
-                if(dq %% 2 = 0, VARCHAR 'north', 'south') region, dq %% 4 weight FROM UNNEST(sequence(0, %s)) z(dq)""".formatted(grammar.pick(List.of(3, 100, 100)), random.nextInt(2, 6), random.nextInt(2, 13)));
+    private void changeADimension() {
+        RandomDimensions.Change change = dimensions.change();
+        change(serac, change.statement());
+        replaceCopy(change.table(), change.rowsAfterwards());
     }
 
     /** Makes one change, unless it is to existing rows: that one is returned, for the caller to check. */
     Optional<RowChange> changeSomething() {
-        switch (random.nextInt(16)) {
+        switch (random.nextInt(20)) {
             case 0, 1, 2, 3 -> insert();
             case 4, 5, 6, 7 -> {
                 return Optional.of(delete());
@@ -125,13 +123,13 @@ final class RandomTables {
             case 12 -> widenAColumn();
             case 13 -> replaceAColumn();
             case 14 -> change(serac, grammar.pick(List.of("ALTER TABLE t EXECUTE optimize", "ANALYZE t")));
-            default -> recreateDimension();
+            default -> changeADimension();
         }
         return Optional.empty();
     }
 
     private void insert() {
-        int count = grammar.pick(List.of(1, 8, 40, 40, 150));
+        int count = random.nextInt(20) == 0 ? 2200 : grammar.pick(List.of(1, 8, 40, 40, 150));
         String insert = "INSERT INTO t (id, %s) SELECT id, %s FROM UNNEST(sequence(%s, %s)) z(id)"
                 .formatted(
                         RandomColumn.ALL.stream().map(RandomColumn::name).collect(joining(", ")),
@@ -144,7 +142,7 @@ final class RandomTables {
         if (withEdges.isEmpty() && random.nextInt(3) > 0) {
             String format = grammar.pick(List.of("PARQUET", "PARQUET", "ORC", "AVRO"));
             change(serac, "ALTER TABLE t SET PROPERTIES format = '%s'".formatted(format));
-            change(SeracQueryRunner.with(bundled, "iceberg.parquet_writer_row_group_max_row_count", "16"), insert);
+            change(SeracQueryRunner.with(bundled, "iceberg.parquet_writer_row_group_max_row_count", "1000"), insert);
         } else {
             change(serac, insert);
         }
@@ -277,9 +275,13 @@ final class RandomTables {
                         Stream.of("id"), RandomColumn.ALL.stream().map(RandomColumn::name))
                 .map(name -> newValue.apply(name) + " " + name)
                 .collect(joining(", "));
-        sql.succeed(memory, "CREATE TABLE next AS SELECT %s FROM t WHERE %s".formatted(columns, keptRows));
-        sql.succeed(memory, "DROP TABLE t");
-        sql.succeed(memory, "ALTER TABLE next RENAME TO t");
+        replaceCopy("t", "SELECT %s FROM t WHERE %s".formatted(columns, keptRows));
+    }
+
+    private void replaceCopy(String table, String rows) {
+        sql.succeed(memory, "CREATE TABLE next AS " + rows);
+        sql.succeed(memory, "DROP TABLE " + table);
+        sql.succeed(memory, "ALTER TABLE next RENAME TO " + table);
     }
 
     private void both(String statement) {

@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random statements give the same on Serac as on a copy in memory. {@code docs/contributing.md} has the options. */
 final class TestDifferential {
@@ -23,20 +25,26 @@ final class TestDifferential {
 
     private final long firstSeed = Long.getLong(PREFIX + "seed", 1);
     private final int seeds = Integer.getInteger(PREFIX + "seeds", 1);
-    private final int statements = Integer.getInteger(PREFIX + "statements", 120);
+    private final int statements = Integer.getInteger(PREFIX + "statements", 80);
     private final int workers = Integer.getInteger(PREFIX + "workers", 0);
-    private final boolean plannerExtension = Boolean.getBoolean(PREFIX + "planner");
     private final String cacheSize = System.getProperty(PREFIX + "cache", "256MB");
     private final Map<String, String> sessionProperties = Splitter.on(',')
             .omitEmptyStrings()
             .withKeyValueSeparator('=')
             .split(System.getProperty(PREFIX + "session", ""));
 
-    @Test
-    void seracAgreesWithTheMemoryConnector() throws Exception {
+    static Stream<Boolean> plannerExtension() {
+        return Splitter.on(',')
+                .splitToStream(System.getProperty(PREFIX + "planner", "false,true"))
+                .map(Boolean::valueOf);
+    }
+
+    @ParameterizedTest(name = "planner extension: {0}")
+    @MethodSource("plannerExtension")
+    void seracAgreesWithTheMemoryConnector(boolean plannerExtension) throws Exception {
         List<AssertionError> differences = new ArrayList<>();
         PushdownContract contract = new PushdownContract();
-        try (QueryRunner runner = start(contract)) {
+        try (QueryRunner runner = start(contract, plannerExtension)) {
             for (long seed = firstSeed; seed < firstSeed + seeds; seed++) {
                 Stopwatch stopwatch = Stopwatch.createStarted();
                 DifferentialRun run = new DifferentialRun(runner, session(runner), plannerExtension, seed);
@@ -48,7 +56,7 @@ final class TestDifferential {
                         .isLessThanOrEqualTo(run.verdicts().size() / 3);
             }
         }
-        System.out.println("Differential offers accepted: " + contract.accepted());
+        System.out.println("Differential offers accepted: " + contract.accepted() + ", plans: " + contract.plans());
         assertAll(differences.stream().map(difference -> () -> {
             throw difference;
         }));
@@ -73,7 +81,7 @@ final class TestDifferential {
         assertThat(steps.getLast()).hasToString("SELECT abs(1) FROM t");
     }
 
-    private QueryRunner start(PushdownContract contract) throws Exception {
+    private QueryRunner start(PushdownContract contract, boolean plannerExtension) throws Exception {
         SeracQueryRunner.Builder builder = SeracQueryRunner.builder()
                 .checkContract(contract)
                 .setWorkerCount(workers)

@@ -3,6 +3,7 @@ package io.serac.suite;
 import io.serac.testing.PushdownContract;
 import io.serac.testing.SeracQueryRunner;
 import io.trino.testing.QueryRunner;
+import io.trino.testing.TestingSession;
 import java.util.List;
 
 /**
@@ -16,6 +17,8 @@ final class SuiteRunner {
     static QueryRunner start() throws Exception {
         SeracQueryRunner.Builder builder = SeracQueryRunner.builder()
                 .checkContract(new PushdownContract())
+                // Some expected values hold in this zone only.
+                .amendSession(session -> session.setTimeZoneKey(TestingSession.DEFAULT_TIME_ZONE_KEY))
                 .setWorkerCount(Integer.getInteger("serac.suite.workers", 0));
         QueryRunner runner =
                 (Boolean.getBoolean("serac.suite.planner") ? builder.withPlannerExtension() : builder).build();

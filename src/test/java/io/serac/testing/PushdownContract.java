@@ -3,7 +3,10 @@ package io.serac.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.SetMultimap;
 import com.google.common.reflect.Reflection;
 import io.serac.connector.handle.SeracTableHandle;
 import io.trino.plugin.base.expression.ConnectorExpressions;
@@ -35,10 +38,27 @@ import java.util.stream.Collectors;
 /** Stands between Trino and Serac, and checks each accepted offer against the contract in {@code docs/planning.md}. */
 public final class PushdownContract {
     private final Multiset<String> accepted = ConcurrentHashMultiset.create();
+    private final SetMultimap<String, String> queriesByKindOfScan =
+            Multimaps.synchronizedSetMultimap(HashMultimap.create());
 
     /** The names of the methods whose offers were accepted and checked, such as {@code applyFilter}. */
     public Multiset<String> accepted() {
         return accepted;
+    }
+
+    /** How many queries had a final plan with each kind of scan: {@code aggregation}, {@code partial} or {@code lookup}. */
+    public Multiset<String> plans() {
+        return queriesByKindOfScan.keys();
+    }
+
+    private void noteScan(ConnectorSession session, SeracTableHandle table) {
+        if (table.spec().aggregation().isPresent()) {
+            queriesByKindOfScan.put(
+                    table.spec().isPartiallyAggregated() ? "partial" : "aggregation", session.getQueryId());
+        }
+        if (!table.lookups().isEmpty()) {
+            queriesByKindOfScan.put("lookup", session.getQueryId());
+        }
     }
 
     ConnectorFactory enforceOn(ConnectorFactory factory) {
@@ -53,6 +73,9 @@ public final class PushdownContract {
             }
             if (result instanceof ConnectorMetadata metadata) {
                 return intercept(ConnectorMetadata.class, metadata);
+            }
+            if (method.getName().equals("validateScan")) {
+                noteScan((ConnectorSession) arguments[0], (SeracTableHandle) arguments[1]);
             }
             if (target instanceof ConnectorMetadata metadata
                     && method.getName().startsWith("apply")
@@ -181,7 +204,7 @@ public final class PushdownContract {
         }
     }
 
-    private static void checkJoin(Offer offer, JoinApplicationResult<?> result) throws Throwable {
+    private static void checkJoin(Offer offer, JoinApplicationResult<?> result) {
         ConnectorSession session = offer.argument(0);
         assertThat(result.getLeftColumnHandles().keySet())
                 .containsAll(offer.metadata
@@ -191,8 +214,8 @@ public final class PushdownContract {
                 .containsAll(offer.metadata
                         .getColumnHandles(session, offer.argument(3))
                         .values());
-        assertThat(offer.again(2, result.getTableHandle())).as("second answer").isEmpty();
-        assertThat(offer.again(3, result.getTableHandle())).as("second answer").isEmpty();
+        // A result takes the engine's join away, so a further offer with it is of another join.
+        assertThat(result.getTableHandle()).isNotEqualTo(offer.argument(2)).isNotEqualTo(offer.argument(3));
     }
 
     private static Map<String, ColumnHandle> columns(List<Assignment> assignments) {
