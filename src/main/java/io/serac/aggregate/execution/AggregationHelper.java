@@ -2,7 +2,6 @@ package io.serac.aggregate.execution;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.trino.spi.Page;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +41,6 @@ public final class AggregationHelper implements AggregationStepper {
         }
         finished = !queue.hasUnclaimed();
         return finished ? READY : change.copy();
-    }
-
-    @Override
-    public @Nullable Page takePage() {
-        return null;
     }
 
     @Override

@@ -11,9 +11,10 @@ public interface AggregationStepper extends AutoCloseable {
     /** Does a little work, and returns what to wait for before the next step. */
     CompletableFuture<?> step();
 
-    /** Removes and returns rows that are ready. */
-    @Nullable
-    Page takePage();
+    /** Removes and returns rows that are ready. A stepper that only helps others has none. */
+    default @Nullable Page takePage() {
+        return null;
+    }
 
     boolean isFinished();
 

@@ -7,6 +7,7 @@ import io.serac.aggregate.planning.PlannedUnits;
 import io.serac.aggregate.planning.SummaryPlan;
 import io.serac.aggregate.summarizer.UnitReading;
 import io.serac.aggregate.summary.AggregationLayout;
+import io.serac.aggregate.summary.GroupPages;
 import io.serac.aggregate.summary.Summary;
 import io.serac.metrics.Counter;
 import io.trino.spi.Page;
@@ -20,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  * does, and depends on none.
  */
 public final class FinalAggregation implements AggregationStepper {
-    private static final int MAX_PAGE_ROWS = 8192;
-    private static final long PAGE_BYTES = 1 << 20;
     // Whoever holds the next unit may be paused for good, behind a full output buffer or a memory pool.
     private static final long PATIENCE_NANOS = Duration.ofSeconds(2).toNanos();
 
@@ -30,13 +29,12 @@ public final class FinalAggregation implements AggregationStepper {
     private final QueueRegistry queues;
     private final MultiPassMerger merger;
     private final AggregationUnits units;
+    private final GroupPages ready;
 
     private UnitQueue queue;
     private UnitProcessor processor;
     private @Nullable OversizedUnit oversized;
     private long lastProgress = System.nanoTime();
-    private Summary ready = Summary.EMPTY;
-    private int emitted;
     private boolean merging = true;
 
     /**
@@ -59,6 +57,7 @@ public final class FinalAggregation implements AggregationStepper {
         this.request = request;
         this.summarizers = summarizers;
         this.queues = queues;
+        ready = new GroupPages(request.layout(), request.columns());
         merger = new MultiPassMerger(
                 request.layout(), request.memoryBudget(), summarizers.scanner().memory()::reserve);
         units = new AggregationUnits(
@@ -97,21 +96,12 @@ public final class FinalAggregation implements AggregationStepper {
 
     @Override
     public @Nullable Page takePage() {
-        if (emitted == ready.size()) {
-            return null;
-        }
-        Summary groups =
-                ready.slice(emitted, Math.clamp(PAGE_BYTES * ready.size() / ready.retainedBytes(), 1, MAX_PAGE_ROWS));
-        emitted += groups.size();
-        if (emitted == ready.size()) {
-            setReady(Summary.EMPTY);
-        }
-        return request.layout().page(groups, request.columns());
+        return ready.take();
     }
 
     @Override
     public boolean isFinished() {
-        return !merging && emitted == ready.size();
+        return !merging && ready.isEmpty();
     }
 
     @Override
@@ -127,7 +117,7 @@ public final class FinalAggregation implements AggregationStepper {
     @Override
     public void close() {
         merging = false;
-        setReady(Summary.EMPTY);
+        ready.clear();
         closeQueue();
     }
 
@@ -166,7 +156,7 @@ public final class FinalAggregation implements AggregationStepper {
 
     private void endPass(boolean enough) {
         closeQueue();
-        setReady(merger.endPass());
+        ready.add(merger.endPass());
         merging = !enough && merger.startNextPass();
         if (merging) {
             summarizers.scanner().counters().increment(Counter.AGGREGATE_EXTRA_PASSES);
@@ -180,11 +170,6 @@ public final class FinalAggregation implements AggregationStepper {
         for (int part = 0; part < units.parts().size(); part++) {
             merger.add(part, units.parts().get(part).knownGroups());
         }
-    }
-
-    private void setReady(Summary groups) {
-        ready = groups;
-        emitted = 0;
     }
 
     private void closeQueue() {

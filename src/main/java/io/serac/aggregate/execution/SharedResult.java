@@ -1,7 +1,6 @@
 package io.serac.aggregate.execution;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import io.trino.spi.Page;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -73,11 +72,6 @@ public final class SharedResult<T> {
             CompletableFuture<?> blocked = part.stepper().step();
             // A helper may wait for work that never comes, if the owner finds the value in a cache.
             return blocked.isDone() ? blocked : CompletableFuture.anyOf(blocked, part.attempt());
-        }
-
-        @Override
-        public @Nullable Page takePage() {
-            return null;
         }
 
         @Override

@@ -167,10 +167,11 @@ public final class Summarizer {
         }
 
         private SummaryLookup claim(SummaryKey claimed, List<ReadAttempt> attempts) {
-            Optional<CompletableFuture<?>> other = summaries.claim(claimed);
+            Optional<CompletableFuture<?>> other = summaries.claims().claim(claimed);
             return other.isPresent()
                     ? new SummaryLookup.Pending(other.get())
-                    : new UnitReading(scanner, options, attempts, () -> summaries.release(claimed));
+                    : new UnitReading(
+                            scanner, options, attempts, () -> summaries.claims().release(claimed));
         }
 
         private SummaryLookup cached() {

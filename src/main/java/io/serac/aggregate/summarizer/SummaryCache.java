@@ -1,20 +1,14 @@
 package io.serac.aggregate.summarizer;
 
 import io.serac.cache.CacheRegion;
+import io.serac.cache.LoadClaims;
 import io.serac.cache.NodeCache;
 import io.serac.cache.Retained;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
-/**
- * The node's cached summaries, and those being made. Making one takes many turns of a driver, so queries that want the
- * same one share a future rather than block a thread.
- */
+/** The node's cached summaries, and those being made. */
 public final class SummaryCache {
     // One summary must not push out much else.
     private static final int MAX_SHARE_OF_CACHE = 16;
@@ -23,7 +17,7 @@ public final class SummaryCache {
     private final CacheRegion<SummaryKey, CachedSummary> summaries;
     private final CacheRegion<SummaryKey, Cardinality> cardinalities;
     private final CacheRegion<TableKey, RecentGroupings> groupings;
-    private final Map<SummaryKey, CompletableFuture<@Nullable Void>> claims = new ConcurrentHashMap<>();
+    private final LoadClaims<SummaryKey> claims = new LoadClaims<>();
 
     /** Whether a unit has few enough groups under some grouping for it to be worth a filter's place. */
     enum Cardinality implements Retained {
@@ -85,16 +79,8 @@ public final class SummaryCache {
         groupings.put(table, recent(table).with(key.grouping()));
     }
 
-    /** What to wait for if someone else is making the summary. Otherwise the caller is, and must {@link #release} it. */
-    Optional<CompletableFuture<?>> claim(SummaryKey key) {
-        return Optional.ofNullable(claims.putIfAbsent(key, new CompletableFuture<>()));
-    }
-
-    void release(SummaryKey key) {
-        CompletableFuture<@Nullable Void> claim = claims.remove(key);
-        if (claim != null) {
-            claim.complete(null);
-        }
+    LoadClaims<SummaryKey> claims() {
+        return claims;
     }
 
     private RecentGroupings recent(TableKey table) {

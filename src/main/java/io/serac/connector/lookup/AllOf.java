@@ -1,12 +1,10 @@
 package io.serac.connector.lookup;
 
 import io.serac.aggregate.execution.AggregationStepper;
-import io.trino.spi.Page;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /** Works on the first of several steppers that is not waiting, so that a task's splits spread over them. Emits nothing. */
 record AllOf(List<AggregationStepper> steppers, List<CompletableFuture<?>> waits) implements AggregationStepper {
@@ -28,11 +26,6 @@ record AllOf(List<AggregationStepper> steppers, List<CompletableFuture<?>> waits
             waiting.add(waits.get(index));
         }
         return waiting.isEmpty() ? READY : CompletableFuture.anyOf(waiting.toArray(CompletableFuture<?>[]::new));
-    }
-
-    @Override
-    public @Nullable Page takePage() {
-        return null;
     }
 
     @Override

@@ -95,11 +95,6 @@ final class LookupBuild implements AggregationStepper {
     }
 
     @Override
-    public @Nullable Page takePage() {
-        return null;
-    }
-
-    @Override
     public boolean isFinished() {
         return finished;
     }
@@ -115,7 +110,7 @@ final class LookupBuild implements AggregationStepper {
         builder = null;
         if (claimed) {
             claimed = false;
-            cache.release(key.orElseThrow());
+            cache.claims().release(key.orElseThrow());
         }
         if (source != null) {
             source.close();
@@ -129,7 +124,7 @@ final class LookupBuild implements AggregationStepper {
             finish(cached.get(), true, Counter.LOOKUPS_FROM_CACHE);
             return READY;
         }
-        Optional<CompletableFuture<?>> other = key.flatMap(cache::claim);
+        Optional<CompletableFuture<?>> other = key.flatMap(cache.claims()::claim);
         if (other.isPresent() && !waited) {
             waited = true;
             return other.get().copy().completeOnTimeout(null, PATIENCE_SECONDS, TimeUnit.SECONDS);

@@ -6,6 +6,7 @@ import com.google.common.hash.Hashing;
 import com.google.inject.Inject;
 import io.serac.aggregate.lookup.LookupTable;
 import io.serac.cache.CacheRegion;
+import io.serac.cache.LoadClaims;
 import io.serac.cache.NodeCache;
 import io.serac.connector.handle.DimensionScan;
 import io.serac.connector.handle.Lookup;
@@ -21,11 +22,7 @@ import io.serac.storage.TableStorage;
 import io.serac.type.HiddenColumn;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** The node's look-up tables, and those being built. */
 final class LookupCache {
@@ -34,7 +31,7 @@ final class LookupCache {
 
     private final NodeCache cache;
     private final CacheRegion<Key, LookupTable> tables;
-    private final Map<Key, CompletableFuture<@Nullable Void>> claims = new ConcurrentHashMap<>();
+    private final LoadClaims<Key> claims = new LoadClaims<>();
 
     /**
      * Everything that a table depends on.
@@ -101,15 +98,7 @@ final class LookupCache {
         return tables.contains(key);
     }
 
-    /** What to wait for if another query is building the table. Otherwise the caller is, and must {@link #release} it. */
-    Optional<CompletableFuture<?>> claim(Key key) {
-        return Optional.ofNullable(claims.putIfAbsent(key, new CompletableFuture<>()));
-    }
-
-    void release(Key key) {
-        CompletableFuture<@Nullable Void> claim = claims.remove(key);
-        if (claim != null) {
-            claim.complete(null);
-        }
+    LoadClaims<Key> claims() {
+        return claims;
     }
 }

@@ -1,15 +1,12 @@
 package io.serac.connector.partial;
 
 import io.serac.aggregate.summary.AggregationLayout;
+import io.serac.aggregate.summary.GroupPages;
 import io.serac.aggregate.summary.GroupTable;
 import io.serac.aggregate.summary.Summary;
 import io.serac.scan.ScanMemory;
-import io.serac.vector.Selection;
 import io.trino.spi.Page;
-import java.util.ArrayDeque;
 import java.util.List;
-import java.util.Queue;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,30 +14,25 @@ import org.jspecify.annotations.Nullable;
  * outgrow their memory, and if merging them saved little, later summaries pass through as they are.
  */
 final class PartialGroups {
-    private static final int MAX_PAGE_ROWS = 8192;
-    private static final long MAX_PAGE_BYTES = 1 << 20;
 
     /** The share of unique rows at which Trino too stops its partial aggregation. */
     private static final double MAX_UNIQUE_SHARE = 0.8;
 
     private final AggregationLayout layout;
-    private final List<Integer> columns;
     private final long maxBytes;
     private final ScanMemory memory;
-    private final Queue<Summary> ready = new ArrayDeque<>();
+    private final GroupPages ready;
 
     // A lone summary needs no table.
     private @Nullable Summary first;
     private @Nullable GroupTable table;
     private long rowsMerged;
     private boolean passThrough;
-    private int rowsEmitted;
-    private long readyBytes;
 
     /** @param columns what to emit, as indexes among the keys followed by the calls */
     PartialGroups(AggregationLayout layout, List<Integer> columns, long maxBytes, ScanMemory memory) {
         this.layout = layout;
-        this.columns = columns;
+        ready = new GroupPages(layout, columns);
         this.maxBytes = maxBytes;
         this.memory = memory;
     }
@@ -50,7 +42,7 @@ final class PartialGroups {
             return;
         }
         if (passThrough) {
-            emit(summary);
+            ready.add(summary);
             return;
         }
         if (table == null) {
@@ -71,9 +63,9 @@ final class PartialGroups {
 
     void flush() {
         if (table != null) {
-            emit(table.summary());
+            ready.add(table.summary());
         } else if (first != null) {
-            emit(first);
+            ready.add(first);
         }
         table = null;
         first = null;
@@ -84,7 +76,6 @@ final class PartialGroups {
         table = null;
         first = null;
         ready.clear();
-        readyBytes = 0;
     }
 
     boolean hasPage() {
@@ -93,38 +84,18 @@ final class PartialGroups {
 
     @Nullable
     Page takePage() {
-        Summary summary = ready.peek();
-        if (summary == null) {
-            return null;
-        }
-        long bytes = summary.retainedBytes();
-        int rows = Math.min(
-                Math.clamp(MAX_PAGE_BYTES * summary.size() / bytes, 1, MAX_PAGE_ROWS), summary.size() - rowsEmitted);
-        Page page = layout.page(
-                summary.select(new Selection(
-                        IntStream.range(rowsEmitted, rowsEmitted + rows).toArray(), rows)),
-                columns);
-        rowsEmitted += rows;
-        if (rowsEmitted == summary.size()) {
-            ready.remove();
-            readyBytes -= bytes;
-            rowsEmitted = 0;
-        }
-        return page;
+        return ready.take();
     }
 
     long reservedBytes() {
-        return readyBytes + (first == null ? 0 : first.retainedBytes()) + (table == null ? 0 : table.reservedBytes());
+        return ready.retainedBytes()
+                + (first == null ? 0 : first.retainedBytes())
+                + (table == null ? 0 : table.reservedBytes());
     }
 
     private void merge(GroupTable into, Summary summary) {
         memory.reserve(into.maxBytesToMerge(summary));
         into.merge(summary);
         rowsMerged += summary.size();
-    }
-
-    private void emit(Summary summary) {
-        ready.add(summary);
-        readyBytes += summary.retainedBytes();
     }
 }
