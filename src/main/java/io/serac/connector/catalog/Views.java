@@ -38,7 +38,7 @@ public final class Views {
 
     /** True also for a view that Trino cannot read, so that it can be dropped. */
     public boolean exists(ConnectorSession session, SchemaTableName name) {
-        return exists(catalog, session, name);
+        return name.equals(ScansView.NAME) || exists(catalog, session, name);
     }
 
     static boolean exists(SeracCatalog catalog, ConnectorSession session, SchemaTableName name) {
