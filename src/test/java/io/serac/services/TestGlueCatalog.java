@@ -186,6 +186,20 @@ final class TestGlueCatalog extends AbstractTestQueryFramework {
     }
 
     @Test
+    void aMaterializedViewOutlastsARefusedRefreshAndAnUnfinishedRename() {
+        String table = newTable();
+        assertUpdate("CREATE MATERIALIZED VIEW frail AS SELECT * FROM " + table);
+        assertUpdate("REFRESH MATERIALIZED VIEW frail", 1);
+        assertUpdate("INSERT INTO %s VALUES 2".formatted(table), 1);
+        inject("UpdateTable", 1, _ -> Answer.error(400, "AccessDeniedException"));
+        assertFails("REFRESH MATERIALIZED VIEW frail", "denies access");
+        inject("DeleteTable", 1, _ -> Answer.error(400, "AccessDeniedException"));
+        assertFails("ALTER MATERIALIZED VIEW frail RENAME TO sturdy", "the old name may remain");
+        assertUpdate("DROP TABLE frail");
+        assertQuery("SELECT * FROM bundled.test.sturdy", "VALUES 1");
+    }
+
+    @Test
     void keepsWhatOthersStoredAndLeavesOutWhatDoesNotFit() throws IOException {
         assertUpdate("CREATE TABLE bundled.test.annotated (id bigint COMMENT 'the key')");
         ObjectNode entry = (ObjectNode) entry("annotated");

@@ -118,6 +118,7 @@ final class GlueConnection implements AutoCloseable {
     }
 
     void create(SchemaTableName name, TableInput entry) {
+        CatalogErrors.checkLength("Table", name.getTableName(), GlueEntries.MAX_NAME_LENGTH);
         try {
             clients.get()
                     .changes()

@@ -20,6 +20,7 @@ final class GlueEntries {
     static final String METADATA_LOCATION = "metadata_location";
     static final String VIEW_TYPE = "VIRTUAL_VIEW";
     static final String COMMENT = "comment";
+    static final int MAX_NAME_LENGTH = 255;
 
     private static final String PREVIOUS_METADATA_LOCATION = "previous_metadata_location";
     private static final String TABLE_TYPE = "table_type";

@@ -1,5 +1,6 @@
 package io.serac.catalog.glue;
 
+import static io.serac.catalog.glue.GlueEntries.MAX_NAME_LENGTH;
 import static io.serac.catalog.glue.GlueEntries.METADATA_LOCATION;
 import static io.serac.error.SeracErrorCode.ICEBERG_CATALOG_ERROR;
 import static io.serac.error.SeracErrorCode.ICEBERG_INVALID_METADATA;
@@ -11,6 +12,7 @@ import com.google.common.base.Strings;
 import io.airlift.log.Logger;
 import io.serac.catalog.CatalogErrors;
 import io.serac.catalog.CommitOutcome;
+import io.serac.catalog.MaterializedViewEntries;
 import io.serac.catalog.Metastore;
 import io.serac.catalog.Names;
 import io.serac.catalog.Relation;
@@ -41,7 +43,6 @@ import software.amazon.awssdk.services.glue.model.TableInput;
 /** Schemas and table pointers in AWS Glue, which keeps every name in lower case and is never told the user. */
 public final class GlueMetastore implements Metastore {
     private static final Logger log = Logger.get(GlueMetastore.class);
-    private static final int MAX_NAME_LENGTH = 255;
 
     private final GlueSettings settings;
     private final GlueConnection glue;
@@ -136,7 +137,6 @@ public final class GlueMetastore implements Metastore {
             String location,
             TableMetadata metadata) {
         if (base == null) {
-            CatalogErrors.checkLength("Table", table.getTableName(), MAX_NAME_LENGTH);
             TableInput entry = GlueEntries.asTable(
                     TableInput.builder().owner(user.getUser()).build());
             glue.create(table, GlueEntries.describe(GlueEntries.point(entry, location), metadata));
@@ -174,6 +174,11 @@ public final class GlueMetastore implements Metastore {
     }
 
     @Override
+    public Optional<MaterializedViewEntries> materializedViews() {
+        return Optional.of(new GlueMaterializedViewEntries(this, glue));
+    }
+
+    @Override
     public void close() {
         glue.close();
     }
@@ -185,7 +190,6 @@ public final class GlueMetastore implements Metastore {
     }
 
     void create(SchemaTableName name, TableInput entry) {
-        CatalogErrors.checkLength("Table", name.getTableName(), MAX_NAME_LENGTH);
         change(name, () -> glue.create(name, entry), () -> shows(name, entry));
     }
 
@@ -194,7 +198,6 @@ public final class GlueMetastore implements Metastore {
     }
 
     void rename(SchemaTableName source, Table entry, SchemaTableName target) {
-        CatalogErrors.checkLength("Table", target.getTableName(), MAX_NAME_LENGTH);
         new GlueRename(this, glue, source, target).run(entry);
     }
 
@@ -240,7 +243,8 @@ public final class GlueMetastore implements Metastore {
     }
 
     private Optional<Table> findTable(SchemaTableName name) {
-        Optional<Table> entry = find(name).filter(found -> !GlueViews.isView(found));
+        Optional<Table> entry = find(name)
+                .filter(found -> !GlueViews.isView(found) && !GlueMaterializedViewEntries.isMaterializedView(found));
         if (entry.isPresent() && !GlueEntries.isIceberg(entry.get())) {
             throw new TrinoException(UNSUPPORTED_TABLE_TYPE, "Not an Iceberg table: " + name);
         }
@@ -263,6 +267,9 @@ public final class GlueMetastore implements Metastore {
     }
 
     private static RelationType typeOf(Table entry) {
+        if (GlueMaterializedViewEntries.isMaterializedView(entry)) {
+            return RelationType.MATERIALIZED_VIEW;
+        }
         return GlueEntries.VIEW_TYPE.equals(entry.tableType()) ? RelationType.VIEW : RelationType.TABLE;
     }
 

@@ -30,7 +30,7 @@ record GlueRename(GlueMetastore metastore, GlueConnection glue, SchemaTableName 
     private static final String RENAME_ID = "serac_rename_id";
 
     void run(Table found) {
-        if (glue.entry(target).isPresent()) {
+        if (metastore.find(target).isPresent()) {
             throw CatalogErrors.relationExists(target);
         }
         boolean hasPointer = found.parameters().containsKey(METADATA_LOCATION);

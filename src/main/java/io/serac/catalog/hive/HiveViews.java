@@ -1,5 +1,6 @@
 package io.serac.catalog.hive;
 
+import io.serac.catalog.HiveViewText;
 import io.serac.catalog.ViewStore;
 import io.trino.hive.thrift.metastore.Table;
 import io.trino.spi.connector.ConnectorSession;
@@ -13,7 +14,8 @@ import java.util.Optional;
 record HiveViews(HiveMetastore metastore) implements ViewStore {
     @Override
     public Optional<ConnectorViewDefinition> load(ConnectorSession session, SchemaTableName name) {
-        return find(session, name).map(HiveEntries::definition);
+        return find(session, name)
+                .map(entry -> HiveViewText.decode(name, entry.getViewOriginalText(), entry.getOwner()));
     }
 
     @Override
@@ -32,7 +34,7 @@ record HiveViews(HiveMetastore metastore) implements ViewStore {
     @Override
     public void updateComments(ConnectorSession session, SchemaTableName name, ConnectorViewDefinition definition) {
         Table entry = existing(session, name);
-        HiveEntries.define(entry, definition);
+        entry.setViewOriginalText(HiveViewText.encode(definition));
         metastore.alter(session.getIdentity(), name, entry, Map.of());
     }
 
