@@ -54,6 +54,7 @@ public final class DeletionRule {
     private final TrinoFileSystem fileSystem;
     private final Registrations registrations;
     private final Supplier<Optional<String>> sharing;
+    private final Supplier<Optional<String>> unknownNote;
     private final Supplier<Map<String, Claim>> claims;
     private final Supplier<Map<String, String>> claimedNames = Suppliers.memoize(this::findClaimedNames);
     private final Map<String, Boolean> holdsTable = new HashMap<>();
@@ -67,6 +68,9 @@ public final class DeletionRule {
         this.fileSystem = storage.fileSystem();
         this.registrations = new Registrations(table, fileSystem);
         this.sharing = Suppliers.memoize(sharing::get);
+        NoteFolder notes = new NoteFolder(fileSystem, table.location());
+        this.unknownNote = Suppliers.memoize(() -> notes.findUnknown()
+                .map("the note %s has a format version that this release of Serac does not know"::formatted));
         this.claims = Suppliers.memoize(new FileClaims(table, fileSystem)::live);
     }
 
@@ -205,6 +209,7 @@ public final class DeletionRule {
     /** Why another name of the table needs its files. To be asked while the table still has this name. */
     public Optional<String> whyAnotherNameNeedsFiles() {
         return sharing.get()
+                .or(unknownNote)
                 .or(() -> registrations.open().stream()
                         .findFirst()
                         .map("it may have a name in another catalog, as %s records"::formatted))
@@ -245,7 +250,7 @@ public final class DeletionRule {
      */
     public void dropOrPurge(LoadedTable dropped, Consumer<Boolean> removeName) {
         if (S3_TABLES.matcher(table.location()).matches()
-                && whyTableIsProtected().isEmpty()) {
+                && whyCatalogProtectsTable().isEmpty()) {
             removeName.accept(true);
             return;
         }
@@ -265,6 +270,11 @@ public final class DeletionRule {
     }
 
     public Optional<String> whyTableIsProtected() {
+        return whyCatalogProtectsTable().or(unknownNote);
+    }
+
+    /** Lists no folder. */
+    private Optional<String> whyCatalogProtectsTable() {
         return when(
                         !table.propertyAsBoolean(TableProperties.GC_ENABLED, TableProperties.GC_ENABLED_DEFAULT),
                         "its property gc.enabled is false")

@@ -65,15 +65,18 @@ public final class MetadataHistory {
         try {
             StorageFiles.write(
                     fileSystem,
-                    Locations.child(Locations.parent(file), NoteFolder.NAME + "/" + unconfirmedNote(file)),
+                    Locations.child(
+                            Locations.parent(file),
+                            NoteFolder.NAME + "/" + unconfirmedNote(file) + NoteFolder.EXTENSION),
                     "{}".getBytes(UTF_8));
         } catch (TrinoException e) {
             log.warn("Cannot note that %s may not have been committed: %s", file, e.getMessage());
         }
     }
 
+    /** Without its format version, since the name alone raises the doubt. */
     private static String unconfirmedNote(String file) {
-        return UNCONFIRMED + Locations.name(file).replace('.', '-') + ".json";
+        return UNCONFIRMED + Locations.name(file).replace('.', '-');
     }
 
     /** The number in {@code v3.metadata.json} or {@code 00003-uuid.metadata.json}, or -1. BigQuery puts a time there. */
@@ -113,7 +116,7 @@ public final class MetadataHistory {
                 files.stream().filter(file -> number(file) == number(latest) && !file.equals(latest)),
                 "have the same number",
                 cure);
-        if (notes.contains(unconfirmedNote(latest))) {
+        if (notes.stream().anyMatch(note -> note.startsWith(unconfirmedNote(latest) + "."))) {
             throw new TrinoException(
                     ICEBERG_CATALOG_ERROR,
                     "Cannot tell which metadata file in %s is current: %s is from a commit that may have failed. %s"

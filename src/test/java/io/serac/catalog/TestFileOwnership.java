@@ -342,6 +342,34 @@ final class TestFileOwnership {
                 "CREATE TABLE other.test.again (id int)", "non-empty location", "iceberg.unique-table-location");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"other", "rest", "folder"})
+    void aNoteOfAnUnknownVersionKeepsEveryFile(String catalog) {
+        String table = catalog + ".test.noted";
+        String folder = "local:///%s/test/noted".formatted(catalog);
+        lake.writeRow("local:///loose_for_%s_note/rows.parquet".formatted(catalog), 2);
+        lake.run(
+                "CREATE TABLE %s WITH (location = '%s', delete_after_commit_enabled = %s, max_previous_versions = 1) AS SELECT 1 id"
+                        .formatted(table, folder, !catalog.equals("rest")),
+                "ALTER TABLE %s EXECUTE add_files('local:///loose_for_%s_note', 'PARQUET')".formatted(table, catalog));
+        assertThat(lake.files(folder + "/metadata/_serac"))
+                .singleElement()
+                .asString()
+                .endsWith(".v1.json");
+
+        lake.write(folder + "/metadata/_serac/lease-1.v2.json", "{}".getBytes(UTF_8));
+        Set<Path> before = lake.files(folder);
+        lake.run("TRUNCATE TABLE " + table);
+        lake.assertFails(EXPIRE.formatted(table), "lease-1.v2.json", "format version");
+        lake.assertFails(REMOVE_ORPHANS.formatted(table), "lease-1.v2.json", "format version");
+        if (catalog.equals("folder")) {
+            lake.assertFails("DROP TABLE " + table, "lease-1.v2.json", "format version");
+        } else {
+            lake.run("DROP TABLE " + table);
+        }
+        assertThat(lake.files(folder)).containsAll(before);
+    }
+
     private List<Path> metadataFiles(String folder) {
         return lake.files(folder).stream()
                 .filter(file -> file.toString().endsWith(".metadata.json"))
