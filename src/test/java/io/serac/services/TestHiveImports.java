@@ -140,12 +140,17 @@ final class TestHiveImports extends AbstractTestQueryFramework {
     }
 
     @Test
-    void dropsNothingOfASchemaWithAMaterializedView() {
+    void dropsASchemaWithAMaterializedViewWholeOrNotAtAll() {
         assertUpdate("CREATE SCHEMA mixed");
         assertUpdate("CREATE TABLE mixed.base AS SELECT 1 id", 1);
         assertUpdate("CREATE MATERIALIZED VIEW bundled.mixed.kept AS TABLE bundled.mixed.base");
-        assertQueryFails(
-                "DROP SCHEMA mixed CASCADE", ".*nothing in it was dropped: mixed.kept is a materialized view.*");
+        assertUpdate("CREATE TABLE hive.mixed.other (id integer)");
+        assertQueryFails("DROP SCHEMA mixed CASCADE", ".*nothing in it was dropped: Not an Iceberg table: mixed.other");
         assertQuery("TABLE mixed.base", "VALUES 1");
+        assertQuery("TABLE mixed.kept", "VALUES 1");
+
+        assertUpdate("DROP TABLE hive.mixed.other");
+        assertUpdate("DROP SCHEMA mixed CASCADE");
+        assertQueryReturnsEmptyResult("SHOW SCHEMAS FROM bundled LIKE 'mixed'");
     }
 }
