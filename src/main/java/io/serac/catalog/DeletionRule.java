@@ -66,9 +66,9 @@ public final class DeletionRule {
         this.table = table;
         this.storage = storage;
         this.fileSystem = storage.fileSystem();
-        this.registrations = new Registrations(table, fileSystem);
-        this.sharing = Suppliers.memoize(sharing::get);
         NoteFolder notes = new NoteFolder(fileSystem, table.location());
+        this.registrations = new Registrations(table, notes);
+        this.sharing = Suppliers.memoize(sharing::get);
         this.unknownNote = Suppliers.memoize(() -> notes.findUnknown()
                 .map("the note %s has a format version that this release of Serac does not know"::formatted));
         this.claims = Suppliers.memoize(new FileClaims(table, fileSystem)::live);
@@ -182,7 +182,9 @@ public final class DeletionRule {
         List<String> allowed = allowed(
                 files,
                 file -> when(TableLayout.isHidden(table.location(), file), "their paths are hidden")
-                        .or(() -> when(liesIn(foreign, file), "another table writes to their folder"))
+                        .or(() -> when(
+                                foreign.stream().anyMatch(folder -> Locations.mayContain(folder, file)),
+                                "another table writes to their folder"))
                         .or(() -> whyNeeded(file, neededByOthers))
                         .or(() -> whyNotOwn(file)));
         delete(fileSystem, allowed);
@@ -303,15 +305,22 @@ public final class DeletionRule {
                         present.stream()
                                 .filter(file -> !own.contains(Locations.name(file)))
                                 .filter(file -> TableMetadataFiles.isMetadataFile(file)
+                                        || isHiddenByAnotherProgram(file)
                                         || whyNotOwn(file).isPresent())
                                 .map("its folder also holds %s"::formatted))
                 .findFirst();
     }
 
+    private boolean isHiddenByAnotherProgram(String file) {
+        return TableLayout.isHidden(table.location(), file)
+                && !file.endsWith(".crc")
+                && !Locations.name(Locations.parent(file)).equals(NoteFolder.NAME);
+    }
+
     private void keepAll(LoadedTable dropped, String reason) {
         log.info("Keeping all files of the dropped table %s in %s: %s", name, table.location(), reason);
         try {
-            if (!registrations.open().isEmpty()) {
+            if (!Registrations.of(dropped).open().isEmpty()) {
                 Registrations.removed(dropped);
             }
         } catch (TrinoException e) {

@@ -143,6 +143,11 @@ public final class MetadataHistory {
         return Optional.of(latest);
     }
 
+    /** The highest version that is not damaged. */
+    public Optional<TableMetadata> lastReadable() {
+        return files.reversed().stream().flatMap(file -> read(file).stream()).findFirst();
+    }
+
     /** Versions of the table that it does not descend from, and that are more than the loser of one race. */
     List<TableMetadata> forks(TableMetadata table) {
         List<TableMetadata> unlogged = unlogged(table);
@@ -205,9 +210,13 @@ public final class MetadataHistory {
     /** The loser of a race has the number of the winner, and nothing is built on it. */
     private static boolean isFork(TableMetadata table, TableMetadata other, List<TableMetadata> unlogged) {
         String name = Locations.name(other.metadataFileLocation());
+        if (isFromFolderCatalog(name)) {
+            // A folder has one line of versions, although a replacement does not log those that it overtook
+            return logged(table).stream()
+                    .noneMatch(later -> isFromFolderCatalog(later) && number(later) >= number(name));
+        }
         return logged(table).stream()
-                        .noneMatch(winner -> number(winner) == number(name)
-                                && isFromFolderCatalog(winner) == isFromFolderCatalog(name))
+                        .noneMatch(winner -> number(winner) == number(name) && !isFromFolderCatalog(winner))
                 || (!other.previousFiles().isEmpty()
                         && unlogged.stream()
                                 .map(parent -> Locations.name(parent.metadataFileLocation()))

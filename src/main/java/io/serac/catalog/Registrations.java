@@ -6,7 +6,7 @@ import com.google.common.hash.Hashing;
 import io.airlift.json.JsonCodec;
 import io.airlift.log.Logger;
 import io.serac.storage.Locations;
-import io.trino.filesystem.TrinoFileSystem;
+import io.serac.storage.Relocation;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
@@ -27,9 +27,23 @@ public final class Registrations {
     private final TableMetadata table;
     private final NoteFolder notes;
 
-    Registrations(TableMetadata table, TrinoFileSystem fileSystem) {
+    Registrations(TableMetadata table, NoteFolder notes) {
         this.table = table;
-        this.notes = new NoteFolder(fileSystem, table.location());
+        this.notes = notes;
+    }
+
+    /**
+     * The notes that count this name. Those of a copy that needs nothing of the original lie in its own folder. The
+     * original finds them only if that is its folder too, under another host name, scheme or link.
+     */
+    static Registrations of(LoadedTable table) {
+        TableMetadata metadata = table.metadata();
+        String folder = table.access()
+                .relocation()
+                .filter(_ -> !mayUseFilesElsewhere(metadata))
+                .map(Relocation::realFolder)
+                .orElse(metadata.location());
+        return new Registrations(metadata, new NoteFolder(table.storage().fileSystem(), folder));
     }
 
     /** Gives a table a further name. */
@@ -57,17 +71,25 @@ public final class Registrations {
     }
 
     private static void added(LoadedTable table) {
-        if (usesOriginalFiles(table)) {
-            new Registrations(table.metadata(), table.storage().fileSystem())
-                    .write("registered", List.of(table.metadata().metadataFileLocation()));
-        }
+        of(table).write("registered", List.of(table.metadata().metadataFileLocation()));
     }
 
     /** Call once the table has lost a name, and kept its files. */
     static void removed(LoadedTable table) {
-        if (usesOriginalFiles(table)) {
-            new Registrations(table.metadata(), table.storage().fileSystem())
-                    .write("unregistered", List.copyOf(MetadataHistory.logged(table.metadata())));
+        Registrations registrations = of(table);
+        // Below zero names, the removal of one that left no note would cancel a later registration
+        if (registrations.countsAnyName()) {
+            registrations.write("unregistered", List.copyOf(MetadataHistory.logged(table.metadata())));
+        }
+    }
+
+    private boolean countsAnyName() {
+        try {
+            return notes.list(prefix("unregistered")).size()
+                    <= notes.list(prefix("registered")).size();
+        } catch (TrinoException e) {
+            log.warn("Other catalogs will not know that %s was unregistered: %s", table.location(), e.getMessage());
+            return false;
         }
     }
 
@@ -95,11 +117,9 @@ public final class Registrations {
         return notes.list(prefix(""));
     }
 
-    /** False for a copy that has all of its files with it. */
-    private static boolean usesOriginalFiles(LoadedTable table) {
-        TableMetadata metadata = table.metadata();
-        return table.access().relocation().isEmpty()
-                || TableLayout.mayHaveImports(metadata)
+    /** Whether a copy of the table's folder may lack some of its files. */
+    private static boolean mayUseFilesElsewhere(TableMetadata metadata) {
+        return TableLayout.mayHaveImports(metadata)
                 || !Locations.contains(
                         /* folder= */ metadata.location(), /* location= */ TableLayout.dataFolder(metadata));
     }

@@ -13,6 +13,7 @@ public final class Locations {
     private static final CharMatcher SLASH = CharMatcher.is('/');
     // An Azure container counts with its account, but without the endpoint through which it is reached
     private static final Pattern BUCKET = Pattern.compile("(?:s3[an]?|gs|abfss?|wasbs?)://([^/@]+@[^/.]+|[^/]+)");
+    private static final Pattern SCHEME_AND_HOST = Pattern.compile("^[a-zA-Z][\\w+.-]*:(//[^/]*)?");
 
     private Locations() {}
 
@@ -42,6 +43,18 @@ public final class Locations {
         String path = canonical(location);
         return path.startsWith(prefix)
                 && !(path + "/").substring(prefix.length() - 1).contains("/../");
+    }
+
+    /**
+     * Whether the location may be the folder, or lie below it, however the two are spelled. It errs towards yes, so it may
+     * be a reason to keep a file, and never one to delete or show it.
+     */
+    public static boolean mayContain(String folder, String location) {
+        return !areInDifferentBuckets(folder, location) && path(location).startsWith(path(folder));
+    }
+
+    private static String path(String location) {
+        return SLASH.collapseFrom("/" + SCHEME_AND_HOST.matcher(location).replaceFirst("") + "/", '/');
     }
 
     public static String child(String folder, String relativePath) {

@@ -159,6 +159,22 @@ final class TestFileOwnership {
     }
 
     @Test
+    void removingANameThatLeftNoNoteCancelsNoLaterRegistration() {
+        lake.run("CREATE TABLE other.test.recounted AS SELECT 1 id");
+        String folder = "local:///other/test/recounted";
+        registerWithoutSerac(
+                "recounted",
+                folder + "/metadata/" + metadataFiles(folder).getFirst().getFileName());
+        lake.run(
+                "CALL system.unregister_table('test', 'recounted')",
+                "CALL other.system.unregister_table('test', 'recounted')",
+                "CALL system.register_table('test', 'recounted', '%s')".formatted(folder),
+                "CALL other.system.register_table('test', 'recounted', '%s')".formatted(folder),
+                "DROP TABLE other.test.recounted");
+        lake.assertIds("serac.test.recounted", 1);
+    }
+
+    @Test
     void commitsUnderANameThatLeftNoNoteAreSeen() {
         lake.run("CREATE TABLE other.test.unnoted AS SELECT 1 id");
         registerWithoutSerac(

@@ -157,6 +157,12 @@ public final class FolderCatalog implements SeracCatalog {
         Optional<LoadedTable> found = LoadedTable.unlessDamaged(
                 name, () -> Optional.of(pointer.load().orElseThrow(() -> new TableNotFoundException(name))));
         if (found.isEmpty()) {
+            // An older version still tells who else needs the metadata files
+            pointer.loadLastReadable()
+                    .filter(older -> ruleForDropping(session, older)
+                            .whyTableIsProtected()
+                            .isPresent())
+                    .ifPresent(older -> pointer.versions().setAside(older.metadata()));
             pointer.versions().deleteAll();
             return;
         }
@@ -173,6 +179,7 @@ public final class FolderCatalog implements SeracCatalog {
     @Override
     public void checkCanDrop(ConnectorSession session, SchemaTableName name) {
         LoadedTable.unlessDamaged(name, () -> loadTable(session, name))
+                .or(() -> findTable(session, name).flatMap(FolderPointer::loadLastReadable))
                 .ifPresent(table -> ruleForDropping(session, table));
     }
 

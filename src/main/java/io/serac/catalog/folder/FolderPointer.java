@@ -68,23 +68,30 @@ final class FolderPointer implements TablePointer {
 
     /** The table where it lies now, whatever place its metadata names. */
     Optional<LoadedTable> load() {
-        return read().map(metadata -> {
-            StorageFactory storage = files.storage();
-            Optional<Relocation> relocation = storage.isSameFolder(metadata.location(), folder)
-                    ? Optional.empty()
-                    : Optional.of(new Relocation(metadata.location(), folder));
-            Optional<String> reason = relocation
-                    .map(_ -> "it was copied or moved here from " + metadata.location())
-                    .or(() -> MetadataHistory.isFromFolderCatalog(metadata.metadataFileLocation())
-                            ? Optional.empty()
-                            : Optional.of("its metadata files were written through another catalog"));
-            if (reason.isEmpty()) {
-                return PointerOperations.load(name, this, metadata, storage, user);
-            }
-            StorageAccess access = new StorageAccess(TableMetadataFiles.uuid(metadata), relocation);
-            return LoadedTable.readOnly(
-                    name, metadata, access, storage.create(user, access, Optional.empty()), reason.get());
-        });
+        return read().map(this::open);
+    }
+
+    /** For a table whose current metadata file is damaged or missing. */
+    Optional<LoadedTable> loadLastReadable() {
+        return versions.lastReadable().map(this::open);
+    }
+
+    private LoadedTable open(TableMetadata metadata) {
+        StorageFactory storage = files.storage();
+        Optional<Relocation> relocation = storage.isSameFolder(metadata.location(), folder)
+                ? Optional.empty()
+                : Optional.of(new Relocation(metadata.location(), folder));
+        Optional<String> reason = relocation
+                .map(_ -> "it was copied or moved here from " + metadata.location())
+                .or(() -> MetadataHistory.isFromFolderCatalog(metadata.metadataFileLocation())
+                        ? Optional.empty()
+                        : Optional.of("its metadata files were written through another catalog"));
+        if (reason.isEmpty()) {
+            return PointerOperations.load(name, this, metadata, storage, user);
+        }
+        StorageAccess access = new StorageAccess(TableMetadataFiles.uuid(metadata), relocation);
+        return LoadedTable.readOnly(
+                name, metadata, access, storage.create(user, access, Optional.empty()), reason.get());
     }
 
     @Override

@@ -65,6 +65,10 @@ record VersionFiles(TrinoFileSystem fileSystem, String folder, Function<String, 
         return namedBy(readHint());
     }
 
+    Optional<TableMetadata> lastReadable() {
+        return history().lastReadable();
+    }
+
     /** Keeps the table's last state under a name that is no version, so that it can be registered again. */
     void setAside(TableMetadata table) {
         StorageFiles.write(

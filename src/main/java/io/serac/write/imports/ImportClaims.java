@@ -34,7 +34,7 @@ public final class ImportClaims {
         return CatalogTables.except(catalog, session, table.name())
                 .map(LoadedTable::metadata)
                 .filter(other ->
-                        maybeLent.stream().anyMatch(path -> Locations.contains(TableLayout.dataFolder(other), path)))
+                        maybeLent.stream().anyMatch(path -> Locations.mayContain(TableLayout.dataFolder(other), path)))
                 .map(TableMetadata::location)
                 .toList();
     }

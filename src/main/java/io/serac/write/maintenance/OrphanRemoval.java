@@ -80,12 +80,11 @@ public final class OrphanRemoval {
         CatalogTables.except(catalog, session, table.name()).forEach(other -> {
             List<String> inside = TableLayout.ownFolders(other.metadata()).stream()
                     .map(other.storage()::resolve)
-                    .filter(folder -> Locations.contains(/* folder= */ location, /* location= */ folder)
-                            || Locations.canonical(folder).equals(Locations.canonical(location)))
+                    .filter(folder -> Locations.mayContain(/* folder= */ location, /* location= */ folder))
                     .toList();
             foldersOfOthers.addAll(inside);
             // Its partition folders may lead into this table's
-            if (Locations.contains(TableLayout.dataFolder(other.metadata()), location)) {
+            if (Locations.mayContain(TableLayout.dataFolder(other.metadata()), location)) {
                 neededByOthers.addAll(ReachableFiles.namesInUse(manifests, List.of(other.metadata()), other.storage()));
             }
         });
