@@ -187,11 +187,14 @@ public final class PushdownContract {
         assertThat(offer.again(1, result.getHandle())).as("second answer").isEmpty();
     }
 
-    /** A guarantee takes the engine's operator away, so it may be repeated, but it never changes the scan. */
+    /** A guarantee takes the engine's operator away, so it may be repeated, but it only marks the scan's own top-N. */
     private static void checkTopN(Offer offer, TopNApplicationResult<?> result) throws Throwable {
         SeracTableHandle handle = (SeracTableHandle) result.getHandle();
         if (result.isTopNGuaranteed()) {
-            assertThat(handle).isEqualTo(offer.argument(1));
+            SeracTableHandle offered = offer.argument(1);
+            assertThat(handle)
+                    .isEqualTo(offered.withSpec(offered.spec()
+                            .withTopN(offered.spec().topN().orElseThrow().withGuarantee(true))));
             assertThat(handle.spec().aggregation())
                     .as("aggregation of a guarantee")
                     .isPresent();

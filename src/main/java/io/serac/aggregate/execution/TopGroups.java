@@ -1,5 +1,6 @@
 package io.serac.aggregate.execution;
 
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.function.InvocationConvention.InvocationArgumentConvention.BLOCK_POSITION;
 import static io.trino.spi.function.InvocationConvention.InvocationReturnConvention.FAIL_ON_NULL;
 import static io.trino.spi.function.InvocationConvention.simpleConvention;
@@ -10,7 +11,9 @@ import io.serac.plan.Aggregation;
 import io.serac.plan.TopN;
 import io.trino.spi.Page;
 import io.trino.spi.PageBuilder;
+import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;
+import io.trino.spi.block.PageBuilderStatus;
 import io.trino.spi.connector.SortOrder;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeOperators;
@@ -29,7 +32,11 @@ import org.jspecify.annotations.Nullable;
  * the same look-up choose the same groups.
  */
 public final class TopGroups implements AggregationStepper {
+    // The engine cuts larger pages, and its exchanges can then change the order of the parts.
+    private static final long MAX_ORDERED_BYTES = PageBuilderStatus.DEFAULT_MAX_PAGE_SIZE_IN_BYTES / 2;
+
     private final long count;
+    private final boolean mustStayInOrder;
     // The owner's pages hold the columns to emit, and then one for each of these comparisons.
     private final List<Type> emittedTypes;
     private final List<MethodHandle> comparisons = new ArrayList<>();
@@ -52,6 +59,7 @@ public final class TopGroups implements AggregationStepper {
             TypeOperators operators,
             Function<List<Integer>, AggregationStepper> startOwner) {
         count = topN.count();
+        mustStayInOrder = topN.guaranteed();
         emittedTypes = columns.stream().map(aggregation::outputType).toList();
         List<TopN.Key> sortKeys = new ArrayList<>(topN.keys());
         IntStream.range(0, aggregation.keys().size())
@@ -95,6 +103,12 @@ public final class TopGroups implements AggregationStepper {
                 page.getBlockBuilder(column)
                         .append(value.getUnderlyingValueBlock(), value.getUnderlyingValuePosition(0));
             }
+        }
+        if (mustStayInOrder && kept.size() > 1 && page.getSizeInBytes() > MAX_ORDERED_BYTES) {
+            throw new TrinoException(
+                    NOT_SUPPORTED,
+                    "The top groups of a joined subquery take more than %d bytes, so Trino might lose their order. Set the session property join_pushdown_enabled to false"
+                            .formatted(MAX_ORDERED_BYTES));
         }
         return page.build();
     }

@@ -162,12 +162,18 @@ public final class LookupPlanner {
     private static Planned attach(Request request, List<SummaryPlan> plans, DimensionFacts facts) {
         SeracTableHandle fact = request.fact();
         SeracTableHandle dimension = request.dimension();
+        // A look-up does not depend on the order of its rows.
+        ScanSpec spec = dimension
+                .spec()
+                .topN()
+                .map(topN -> dimension.spec().withTopN(topN.withGuarantee(false)))
+                .orElse(dimension.spec());
         Lookup lookup = new Lookup(
                 request.kind(),
                 request.keys(),
                 new DimensionScan(
                         dimension.version(),
-                        dimension.spec(),
+                        spec,
                         dimension.lookups(),
                         request.columns(),
                         plans.stream().map(EncodedSummaryPlan::of).toList()));

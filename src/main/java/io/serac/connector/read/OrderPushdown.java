@@ -70,10 +70,13 @@ final class OrderPushdown {
         TopN topN = new TopN(count, keys);
         if (spec.topN().isPresent()) {
             boolean guaranteed = ofGroups
-                    && spec.topN().get().equals(topN)
+                    && spec.topN().get().withGuarantee(false).equals(topN)
                     && Shortcut.JOIN_PUSHDOWN.isOn(session)
-                    && selfJoins.mayJoin(session, table);
-            return guaranteed ? Optional.of(new TopNApplicationResult<>(table, true, false)) : Optional.empty();
+                    && (spec.topN().get().guaranteed() || selfJoins.mayJoin(session, table));
+            return guaranteed
+                    ? Optional.of(new TopNApplicationResult<>(
+                            table.withSpec(spec.withTopN(topN.withGuarantee(true))), true, false))
+                    : Optional.empty();
         }
         boolean accepted = ofGroups
                 ? count <= MAX_TOP_GROUPS

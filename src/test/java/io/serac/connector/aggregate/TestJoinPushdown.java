@@ -158,6 +158,19 @@ class TestJoinPushdown {
     }
 
     @Test
+    void largeTopGroupsAreNeverSkippedOutOfOrder() {
+        queries.write(
+                "CREATE TABLE series_wide AS SELECT rpad(CAST(n AS varchar), 20000, 'x') s, n v FROM UNNEST(sequence(1, 120)) u(n)");
+        String joined =
+                "SELECT count(*), sum(v) FROM series_wide JOIN (SELECT s top FROM series_wide GROUP BY 1 ORDER BY sum(v) DESC %s LIMIT 100) ON s = top";
+        assertPushed(joined.formatted(""));
+        assertThatThrownBy(() -> queries.execute(joined.formatted("OFFSET 5")))
+                .hasMessageContaining("join_pushdown_enabled");
+        assertThat(queries.with("join_pushdown_enabled", "false").text(joined.formatted("OFFSET 5")))
+                .isEqualTo("[[100, 6550]]");
+    }
+
+    @Test
     void randomChartsAgreeWithTrino() {
         RandomAggregates random = new RandomAggregates(5, "series_random");
         random.createTable(queries.root());
