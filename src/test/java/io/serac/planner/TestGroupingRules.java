@@ -110,6 +110,14 @@ final class TestGroupingRules {
     }
 
     @Test
+    void testSeveralExtremesKeepRepeatedValues() {
+        queries.assertLeftToTrino("SELECT max(quantity, 3) FROM facts");
+        queries.assertLeftToTrino("SELECT part, min(mode, 2), max(mode) FROM facts GROUP BY 1");
+        queries.assertGrouped("SELECT part, max(DISTINCT quantity, 3), count(*) FROM facts GROUP BY 1");
+        queries.assertGrouped("SELECT part, approx_distinct(quantity, 0.01), count(*) FROM facts GROUP BY 1");
+    }
+
+    @Test
     void testJoins() {
         assertGroupedAlsoWhenEmpty("SELECT region, " + CALLS + " FROM facts JOIN stores USING (store) GROUP BY 1");
         queries.assertGrouped("SELECT upper(region), month(day), " + CALLS

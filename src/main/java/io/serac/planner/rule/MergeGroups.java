@@ -160,8 +160,10 @@ final class MergeGroups {
         return assignments.isIdentity() ? merging : new ProjectNode(context.newId(), merging, assignments);
     }
 
+    /** {@code min(x, n)} and {@code max(x, n)} list a value as often as it occurs. */
     private static boolean ignoresDuplicates(Aggregation call) {
-        return IGNORE_DUPLICATES.contains(nameOf(call));
+        return IGNORE_DUPLICATES.contains(nameOf(call))
+                && (call.getArguments().size() == 1 || nameOf(call).equals("approx_distinct"));
     }
 
     private static boolean ignoresNulls(Aggregation call) {
