@@ -55,7 +55,7 @@ final class UnitProcessor implements AutoCloseable {
         return reading == null ? 0 : reading.reservedBytes();
     }
 
-    /** Gives back the unit in hand, if any. The processor can go on afterwards. */
+    /** Gives back the units in hand, and drops what was fetched for them. The processor can go on afterwards. */
     @Override
     public void close() {
         if (claimed != NO_UNIT) {
@@ -65,6 +65,7 @@ final class UnitProcessor implements AutoCloseable {
             queue.release(claimedAhead.remove());
         }
         leaveUnit();
+        summarizers.scanner().stopReadingAhead();
     }
 
     private void start(int number, BiFunction<Summarizer, ScanUnit, SummaryLookup> lookUp) {
