@@ -84,7 +84,10 @@ public final class Summarizer {
         }
 
         SummaryLookup find() {
-            found = summaries.get(key).map(cached -> use(key, cached));
+            found = summaries
+                    .get(key)
+                    .filter(cached -> options.sharing() || cached.inRowOrder())
+                    .map(cached -> use(key, cached));
             if (isComplete() || !options.sharing()) {
                 return isComplete() ? cached() : claim(key, exactAttempts());
             }

@@ -41,19 +41,36 @@ public final class AggregatePageSources {
             TableScanner scanner) {
         AggregateSplit split = (AggregateSplit) connectorSplit;
         List<Integer> outputs = columns.stream().map(SeracColumnHandle::fieldId).toList();
+        SplitSummarizers parts = summarizers(session, spec, scanner, false);
         AggregationStepper stepper = split.plans().isEmpty()
-                ? helper(session, split.queueId(), spec, scanner)
-                : owner(session, split.queueId(), spec, split.plans(), outputs, scanner);
+                ? new AggregationHelper(split.queueId(), parts, queues)
+                : owner(session, split.queueId(), spec, split.plans(), outputs, parts);
         return new AggregatePageSource(stepper, scanner);
     }
 
-    public AggregationStepper owner(
+    /** Each task aggregates a dimension for itself, and all must get the same rows. */
+    public AggregationStepper dimensionOwner(
             ConnectorSession session,
             String queueId,
             ScanSpec spec,
             List<EncodedSummaryPlan> plans,
             List<Integer> outputs,
             TableScanner scanner) {
+        return owner(session, queueId, spec, plans, outputs, summarizers(session, spec, scanner, true));
+    }
+
+    public AggregationStepper dimensionHelper(
+            ConnectorSession session, String queueId, ScanSpec spec, TableScanner scanner) {
+        return new AggregationHelper(queueId, summarizers(session, spec, scanner, true), queues);
+    }
+
+    private AggregationStepper owner(
+            ConnectorSession session,
+            String queueId,
+            ScanSpec spec,
+            List<EncodedSummaryPlan> plans,
+            List<Integer> outputs,
+            SplitSummarizers parts) {
         Aggregation aggregation = spec.aggregation().orElseThrow();
         Function<List<Integer>, AggregationStepper> owner = columns -> new FinalAggregation(
                 new FinalAggregation.Request(
@@ -63,23 +80,20 @@ public final class AggregatePageSources {
                         columns,
                         AggregateSettings.maxMemory(session),
                         groupLimit(spec)),
-                summarizers(session, spec, scanner),
+                parts,
                 queues);
         return spec.topN().isPresent()
                 ? new TopGroups(aggregation, spec.topN().get(), outputs, operators, owner)
                 : owner.apply(outputs);
     }
 
-    public AggregationStepper helper(ConnectorSession session, String queueId, ScanSpec spec, TableScanner scanner) {
-        return new AggregationHelper(queueId, summarizers(session, spec, scanner), queues);
-    }
-
-    private SplitSummarizers summarizers(ConnectorSession session, ScanSpec spec, TableScanner scanner) {
+    private SplitSummarizers summarizers(
+            ConnectorSession session, ScanSpec spec, TableScanner scanner, boolean repeatable) {
         return new SplitSummarizers(
                 scanner,
                 new AggregationLayout(spec.aggregation().orElseThrow())
                         .parts().stream()
-                                .map(part -> summarizers.create(session, part, scanner, groupLimit(spec)))
+                                .map(part -> summarizers.create(session, part, scanner, groupLimit(spec), repeatable))
                                 .toList());
     }
 

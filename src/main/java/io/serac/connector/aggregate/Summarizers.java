@@ -1,6 +1,7 @@
 package io.serac.connector.aggregate;
 
 import com.google.inject.Inject;
+import io.serac.aggregate.state.Measure;
 import io.serac.aggregate.summarizer.Summarizer;
 import io.serac.aggregate.summarizer.SummarizerOptions;
 import io.serac.aggregate.summarizer.SummaryCache;
@@ -26,11 +27,18 @@ public final class Summarizers {
 
     /** @param groupLimit how many groups are enough */
     public Summarizer create(ConnectorSession session, SummaryLayout layout, TableScanner scanner, long groupLimit) {
+        return create(session, layout, scanner, groupLimit, false);
+    }
+
+    /** @param repeatable whether every node must get the very same summaries, whatever it has cached */
+    Summarizer create(
+            ConnectorSession session, SummaryLayout layout, TableScanner scanner, long groupLimit, boolean repeatable) {
         SummarizerOptions options = new SummarizerOptions(
                 SessionSettings.readOptions(session),
                 (long) (AggregateSettings.maxMemory(session) * UNIT_SHARE_OF_MEMORY),
                 groupLimit,
-                Shortcut.SUMMARY_SHARING.isOn(session),
+                Shortcut.SUMMARY_SHARING.isOn(session)
+                        && !(repeatable && layout.measures().stream().anyMatch(Measure::dependsOnOrder)),
                 AggregateSettings.verifiesSummaries(session));
         return new Summarizer(
                 layout, scanner, options, Optional.of(cache).filter(_ -> Shortcut.AGGREGATE_CACHE.isOn(session)));

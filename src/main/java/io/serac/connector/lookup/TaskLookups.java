@@ -97,7 +97,7 @@ public final class TaskLookups {
                                     done.accept(table);
                                 }),
                         () -> dimension.spec().aggregation().isPresent()
-                                ? aggregates.helper(
+                                ? aggregates.dimensionHelper(
                                         access.session(),
                                         shared.queueId(),
                                         dimension.spec(),
@@ -115,7 +115,7 @@ public final class TaskLookups {
         List<Integer> outputs = dimension.columns().stream()
                 .map(column -> ((Column) column).fieldId())
                 .toList();
-        return aggregates.owner(
+        return aggregates.dimensionOwner(
                 access.session(), shared(lookup).queueId(), dimension.spec(), dimension.plans(), outputs, scanner);
     }
 

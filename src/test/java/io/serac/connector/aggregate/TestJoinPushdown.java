@@ -171,6 +171,19 @@ class TestJoinPushdown {
     }
 
     @Test
+    void topGroupsDoNotDependOnWhatANodeHasCached() {
+        // In row order the ones vanish beside 1e16, and a sums to 0. Rolled up by side, it sums to 2.
+        queries.write("""
+                CREATE TABLE series_close AS SELECT CAST(k AS varchar) k, side, x
+                FROM (VALUES ('a', 0, 1e16), ('a', 1, 1e0), ('a', 1, 1e0), ('a', 0, -1e16), ('b', 0, 1e0)) t(k, side, x)""");
+        queries.execute("SELECT k, side, sum(x) FROM series_close GROUP BY 1, 2");
+        String joined =
+                "SELECT DISTINCT k FROM series_close JOIN (SELECT k top FROM series_close GROUP BY 1 ORDER BY sum(x) DESC LIMIT 1) ON k = top";
+        assertThat(queries.explain(joined)).contains("lookup=");
+        assertThat(queries.text(joined)).isEqualTo("[[b]]");
+    }
+
+    @Test
     void randomChartsAgreeWithTrino() {
         RandomAggregates random = new RandomAggregates(5, "series_random");
         random.createTable(queries.root());
