@@ -163,15 +163,22 @@ final class TestLocalCatalogs extends AbstractTestQueryFramework {
     void noticesATableCreatedAgainWithTheSameSizeAndTime() throws IOException {
         Path file = root.resolve("folders/test/again/metadata/v1.metadata.json");
         assertUpdate("CREATE TABLE folder.test.again (a integer)");
+        padToOneSize(file);
         assertQuery("DESCRIBE folder.test.again", "VALUES ('a', 'integer', '', '')");
         BasicFileAttributes first = Files.readAttributes(file, BasicFileAttributes.class);
         assertUpdate("DROP TABLE folder.test.again");
         assertThat(root.resolve("folders/test/again")).doesNotExist();
 
         assertUpdate("CREATE TABLE folder.test.again (b integer)");
+        padToOneSize(file);
         Files.setLastModifiedTime(file, first.lastModifiedTime());
         assertThat(file).hasSize(first.size());
         assertQuery("DESCRIBE folder.test.again", "VALUES ('b', 'integer', '', '')");
+    }
+
+    /** Snapshot ids are random, and not all of one length. */
+    private static void padToOneSize(Path json) throws IOException {
+        Files.writeString(json, "%-4096s".formatted(Files.readString(json)));
     }
 
     @Test
