@@ -81,11 +81,11 @@ public record IcebergMaterializedViews(SeracCatalog catalog, IcebergViewStore st
                     () -> store.add(
                             session,
                             name,
-                            location -> store.views()
+                            store.views()
                                     .create(
                                             name,
                                             definition.asView(view.owner()),
-                                            location,
+                                            store.newLocation(session, name),
                                             plain -> mark(plain, view))),
                     () -> load(session, name)
                             .filter(latest -> latest.storage().equals(table))

@@ -1,10 +1,13 @@
 package io.serac.catalog;
 
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+
+import io.serac.storage.Locations;
+import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.SchemaTableName;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.view.ViewMetadata;
 
@@ -14,8 +17,10 @@ public interface IcebergViewStore extends ViewStore {
 
     Optional<ViewMetadata> find(ConnectorSession session, SchemaTableName name);
 
-    /** @param atLocation gives the view for the folder that the catalog chose */
-    void add(ConnectorSession session, SchemaTableName name, Function<String, ViewMetadata> atLocation);
+    /** A folder for a new view. Empty text leaves the choice to the catalog's server. */
+    String newLocation(ConnectorSession session, SchemaTableName name);
+
+    void add(ConnectorSession session, SchemaTableName name, ViewMetadata view);
 
     void update(ConnectorSession session, SchemaTableName name, UnaryOperator<ViewMetadata> change);
 
@@ -32,8 +37,31 @@ public interface IcebergViewStore extends ViewStore {
         if (replace && find(session, name).isPresent()) {
             update(session, name, base -> views().replace(name, base, definition, _ -> {}));
         } else {
-            add(session, name, location -> views().create(name, definition, location, _ -> {}));
+            add(session, name, views().create(name, definition, newLocation(session, name), _ -> {}));
         }
+    }
+
+    @Override
+    default void createAt(
+            ConnectorSession session,
+            SchemaTableName name,
+            ConnectorViewDefinition definition,
+            String location,
+            boolean replace) {
+        Optional<String> existing = replace ? location(session, name) : Optional.empty();
+        if (existing.isEmpty()) {
+            add(session, name, views().create(name, definition, location, _ -> {}));
+        } else if (Locations.canonical(existing.get()).equals(Locations.canonical(location))) {
+            create(session, name, definition, true);
+        } else {
+            throw new TrinoException(
+                    NOT_SUPPORTED, "Cannot change the location of view %s from '%s'".formatted(name, existing.get()));
+        }
+    }
+
+    @Override
+    default Optional<String> location(ConnectorSession session, SchemaTableName name) {
+        return find(session, name).map(ViewMetadata::location);
     }
 
     @Override

@@ -27,6 +27,11 @@ public interface Metastore extends PointerStore, AutoCloseable {
 
     void renameTable(ConnectorIdentity user, SchemaTableName source, SchemaTableName target);
 
+    /** Empty when schemas have no owners here. */
+    default Optional<SchemaOwners> schemaOwners() {
+        return Optional.empty();
+    }
+
     /** Empty for a metastore that holds only Iceberg tables. */
     default Optional<HiveTables> hiveTables(TableMetadataFiles files) {
         return Optional.empty();

@@ -135,6 +135,11 @@ public final class MetastoreCatalog implements SeracCatalog {
     }
 
     @Override
+    public Optional<SchemaOwners> schemaOwners(String schema) {
+        return metastore.schemaOwners();
+    }
+
+    @Override
     public Optional<HiveTables> hiveTables() {
         return metastore.hiveTables(files);
     }

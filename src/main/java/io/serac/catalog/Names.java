@@ -13,6 +13,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 /** Turns names into folders, and Trino's lower-case names into stored ones. */
 public final class Names {
@@ -24,6 +25,8 @@ public final class Names {
             .or(CharMatcher.inRange('A', 'Z'))
             .or(CharMatcher.inRange('0', '9'))
             .or(CharMatcher.anyOf("_-."));
+
+    private static final Pattern UNIQUE_ENDING = Pattern.compile("-\\p{XDigit}{32}$");
 
     private Names() {}
 
@@ -65,6 +68,11 @@ public final class Names {
             folder = prefix(folder) + "-" + UUID.randomUUID().toString().replace("-", "");
         }
         return Locations.child(schemaLocation, folder);
+    }
+
+    /** Whether the folder's name has the random ending that Serac and the bundled connector give. */
+    public static boolean isUniqueLocation(String location) {
+        return UNIQUE_ENDING.matcher(location).find();
     }
 
     /** The stored name that answers to a lower-case one: itself, or else the only one that differs by case alone. */

@@ -61,6 +61,11 @@ public interface SeracCatalog extends AutoCloseable {
     /** Empty when the schema cannot hold views. */
     Optional<ViewStore> views(String schema);
 
+    /** Empty when the schema cannot have an owner. */
+    default Optional<SchemaOwners> schemaOwners(String schema) {
+        return Optional.empty();
+    }
+
     /** Empty for a catalog that holds only Iceberg tables. */
     default Optional<HiveTables> hiveTables() {
         return Optional.empty();

@@ -6,6 +6,7 @@ import com.google.inject.Inject;
 import com.google.inject.Provider;
 import io.airlift.bootstrap.LifeCycleManager;
 import io.serac.connector.catalog.Schemas;
+import io.serac.connector.catalog.Views;
 import io.serac.connector.function.CatalogFunctions;
 import io.serac.connector.maintenance.Branches;
 import io.serac.connector.maintenance.TableProcedures;
@@ -174,6 +175,11 @@ final class SeracConnector implements Connector {
     @Override
     public List<PropertyMetadata<?>> getTableProperties() {
         return sql.properties().tableProperties();
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getViewProperties() {
+        return Views.PROPERTIES;
     }
 
     @Override

@@ -160,6 +160,11 @@ final class SeracMetadata implements ConnectorMetadata {
     }
 
     @Override
+    public Optional<TrinoPrincipal> getSchemaOwner(ConnectorSession session, String schema) {
+        return schemas.owner(session, schema);
+    }
+
+    @Override
     public List<SchemaTableName> listTables(ConnectorSession session, Optional<String> schema) {
         return listings.listTables(session, schema);
     }
@@ -198,6 +203,11 @@ final class SeracMetadata implements ConnectorMetadata {
                 tables.isTable(session, name) ? Optional.empty() : views.get(session, name);
         view.ifPresent(definition -> materializedViews.noteView(name, definition));
         return view;
+    }
+
+    @Override
+    public Map<String, Object> getViewProperties(ConnectorSession session, SchemaTableName name) {
+        return views.properties(session, name);
     }
 
     @Override
@@ -355,7 +365,12 @@ final class SeracMetadata implements ConnectorMetadata {
     @Override
     public void createSchema(
             ConnectorSession session, String schema, Map<String, Object> properties, TrinoPrincipal owner) {
-        schemas.create(session, schema, properties);
+        schemas.create(session, schema, properties, owner);
+    }
+
+    @Override
+    public void setSchemaAuthorization(ConnectorSession session, String schema, TrinoPrincipal owner) {
+        schemas.setOwner(session, schema, owner);
     }
 
     @Override
@@ -370,7 +385,7 @@ final class SeracMetadata implements ConnectorMetadata {
             ConnectorViewDefinition definition,
             Map<String, Object> properties,
             boolean replace) {
-        views.create(session, name, definition, replace);
+        views.create(session, name, definition, properties, replace);
     }
 
     @Override

@@ -86,6 +86,25 @@ final class TestLocalCatalogs extends AbstractTestQueryFramework {
     }
 
     @Test
+    void keepsViewsWhereTheyArePut() {
+        String create = "CREATE OR REPLACE VIEW %s WITH (location = 'local:///%s') AS SELECT %s AS id";
+        assertUpdate(create.formatted("placed", "views/", 1));
+        assertUpdate(create.formatted("neighbour", "views", 2));
+        assertUpdate(create.formatted("placed", "views", 3));
+        assertQueryFails(create.formatted("placed", "elsewhere", 4), "Cannot change the location of view .*");
+        for (String view : List.of("placed", "iceberg.test.placed")) {
+            assertQuery("SELECT * FROM " + view, "VALUES 3");
+            assertThat((String) computeScalar("SHOW CREATE VIEW " + view)).contains("location = 'local:///views'");
+        }
+
+        assertUpdate("DROP VIEW placed");
+        assertQuery("SELECT * FROM iceberg.test.neighbour", "VALUES 2");
+        assertUpdate("DROP VIEW neighbour");
+        assertQueryFails(create.formatted("absent.placed", "views", 5), ".*Schema absent not found");
+        assertQueryFails("ALTER SCHEMA test SET AUTHORIZATION ada", "Schema 'test' cannot have an owner.*");
+    }
+
+    @Test
     void sharesViewsAndKeepsTheirExactTypes() {
         assertUpdate("CREATE VIEW ours COMMENT 'short' AS SELECT 'abc' AS code, TINYINT '1' AS small");
         assertUpdate("COMMENT ON COLUMN ours.code IS 'three letters'");

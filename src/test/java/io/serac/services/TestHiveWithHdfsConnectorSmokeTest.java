@@ -1,5 +1,7 @@
 package io.serac.services;
 
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.trino.hive.thrift.metastore.GetTableRequest;
@@ -51,6 +53,37 @@ final class TestHiveWithHdfsConnectorSmokeTest extends BaseServiceTest {
     @Test
     void sharesMaterializedViews() {
         checkSharesMaterializedViews();
+    }
+
+    @Test
+    void sharesTheOwnersOfSchemas() {
+        assertUpdate("CREATE SCHEMA owned AUTHORIZATION USER ada");
+        assertThat((String) computeScalar("SHOW CREATE SCHEMA bundled.owned")).contains("AUTHORIZATION USER ada");
+
+        assertUpdate("ALTER SCHEMA bundled.owned SET AUTHORIZATION USER grace");
+        String before = (String) computeScalar("SHOW CREATE SCHEMA owned");
+        assertThat(before).contains("AUTHORIZATION USER grace", "location");
+
+        assertUpdate("ALTER SCHEMA owned SET AUTHORIZATION USER ada");
+        assertThat(computeScalar("SHOW CREATE SCHEMA owned")).isEqualTo(before.replace("grace", "ada"));
+        assertThat((String) computeScalar("SHOW CREATE SCHEMA bundled.owned")).contains("AUTHORIZATION USER ada");
+        assertUpdate("DROP SCHEMA owned");
+    }
+
+    @Test
+    void refusesWhatTheBundledConnectorRefuses() {
+        assertUpdate("CREATE SCHEMA unchanged");
+        assertUpdate("CREATE TABLE unchanged.numbers (id integer)");
+        assertUpdate("CREATE VIEW unchanged.ids AS SELECT id FROM unchanged.numbers");
+        for (String statement : List.of(
+                "ALTER SCHEMA %s.unchanged RENAME TO changed",
+                "ALTER TABLE %s.unchanged.numbers SET AUTHORIZATION ada",
+                "ALTER VIEW %s.unchanged.ids SET AUTHORIZATION ada",
+                "CREATE VIEW %s.unchanged.placed WITH (location = 'hdfs:///placed') AS SELECT 1 AS id")) {
+            assertThat(query(statement.formatted("bundled"))).failure().hasErrorCode(NOT_SUPPORTED);
+            assertThat(query(statement.formatted("lake"))).failure().hasErrorCode(NOT_SUPPORTED);
+        }
+        assertUpdate("DROP SCHEMA unchanged CASCADE");
     }
 
     @Test

@@ -10,6 +10,7 @@ import io.serac.catalog.LoadedTable;
 import io.serac.catalog.MaterializedViewStore;
 import io.serac.catalog.PendingTable;
 import io.serac.catalog.Relation;
+import io.serac.catalog.SchemaOwners;
 import io.serac.catalog.SeracCatalog;
 import io.serac.catalog.TableDefinition;
 import io.serac.catalog.TableMetadataFiles;
@@ -139,6 +140,11 @@ public final class LocationCatalog implements SeracCatalog {
     @Override
     public Optional<ViewStore> views(String schema) {
         return schema.equals(SCHEMA) ? Optional.empty() : catalog.views(schema);
+    }
+
+    @Override
+    public Optional<SchemaOwners> schemaOwners(String schema) {
+        return schema.equals(SCHEMA) ? Optional.empty() : catalog.schemaOwners(schema);
     }
 
     @Override

@@ -13,6 +13,7 @@ import io.serac.catalog.MaterializedViewEntries;
 import io.serac.catalog.MaterializedViewEntry;
 import io.serac.catalog.Metastore;
 import io.serac.catalog.Relation;
+import io.serac.catalog.SchemaOwners;
 import io.serac.catalog.SeracCatalog;
 import io.serac.catalog.TableMetadataFiles;
 import io.serac.catalog.ViewStore;
@@ -21,7 +22,6 @@ import io.serac.storage.StorageFactory;
 import io.trino.hive.thrift.metastore.AlreadyExistsException;
 import io.trino.hive.thrift.metastore.ClientCapabilities;
 import io.trino.hive.thrift.metastore.ClientCapability;
-import io.trino.hive.thrift.metastore.Database;
 import io.trino.hive.thrift.metastore.EnvironmentContext;
 import io.trino.hive.thrift.metastore.GetTableRequest;
 import io.trino.hive.thrift.metastore.GetTablesRequest;
@@ -29,7 +29,6 @@ import io.trino.hive.thrift.metastore.InvalidObjectException;
 import io.trino.hive.thrift.metastore.InvalidOperationException;
 import io.trino.hive.thrift.metastore.MetaException;
 import io.trino.hive.thrift.metastore.NoSuchObjectException;
-import io.trino.hive.thrift.metastore.PrincipalType;
 import io.trino.hive.thrift.metastore.Table;
 import io.trino.hive.thrift.metastore.TableMeta;
 import io.trino.spi.TrinoException;
@@ -38,6 +37,8 @@ import io.trino.spi.connector.SchemaNotFoundException;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.TableNotFoundException;
 import io.trino.spi.security.ConnectorIdentity;
+import io.trino.spi.security.PrincipalType;
+import io.trino.spi.security.TrinoPrincipal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,17 +53,19 @@ import org.jspecify.annotations.Nullable;
 /** Schemas and table pointers in a Hive Metastore, which keeps every name in lower case. */
 public final class HiveMetastore implements Metastore {
 
-    private static final int MAX_NAME_LENGTH = 128;
+    static final int MAX_NAME_LENGTH = 128;
     private static final int BATCH_SIZE = 100;
 
     private final HiveSettings settings;
     private final StorageFactory storage;
     private final ThriftConnections connections;
+    private final HiveDatabases databases;
 
     public HiveMetastore(HiveSettings settings, StorageFactory storage) {
         this.settings = settings;
         this.storage = storage;
         this.connections = new ThriftConnections(settings);
+        this.databases = new HiveDatabases(connections, settings);
     }
 
     public ViewStore views() {
@@ -79,10 +82,8 @@ public final class HiveMetastore implements Metastore {
 
     @Override
     public Optional<Map<String, String>> loadSchema(ConnectorIdentity user, String schema) {
-        return connections
-                .find(user, client -> client.getDatabase(settings.qualified(schema)))
-                // The protocol reads some characters of a name as syntax
-                .filter(database -> database.getName().equals(schema))
+        return databases
+                .find(user, schema)
                 .map(database -> Strings.isNullOrEmpty(database.getLocationUri())
                         ? Map.of()
                         : Map.of(SeracCatalog.LOCATION, database.getLocationUri()));
@@ -90,21 +91,12 @@ public final class HiveMetastore implements Metastore {
 
     @Override
     public void createSchema(ConnectorIdentity user, String schema, Map<String, String> properties) {
-        CatalogErrors.checkLength("Schema", schema, MAX_NAME_LENGTH);
-        Database database = new Database()
-                .setName(schema)
-                .setCatalogName(settings.catalogName().orElse(null))
-                .setLocationUri(properties.get(SeracCatalog.LOCATION))
-                .setOwnerName(user.getUser())
-                .setOwnerType(PrincipalType.USER)
-                .setParameters(Map.of());
-        try {
-            connections.change(user, client -> client.createDatabase(database));
-        } catch (AlreadyExistsException _) {
-            throw CatalogErrors.schemaExists(schema);
-        } catch (TException e) {
-            throw connections.failure(e);
-        }
+        databases.createSchema(user, schema, properties, new TrinoPrincipal(PrincipalType.USER, user.getUser()));
+    }
+
+    @Override
+    public Optional<SchemaOwners> schemaOwners() {
+        return Optional.of(databases);
     }
 
     @Override

@@ -19,12 +19,12 @@ import io.trino.filesystem.TrinoFileSystem;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.RelationType;
+import io.trino.spi.connector.SchemaNotFoundException;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.ViewNotFoundException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.view.ViewMetadata;
 import org.apache.iceberg.view.ViewMetadataParser;
@@ -41,9 +41,16 @@ record JdbcViews(Metastore metastore, CatalogRows rows, IcebergViews views, Stor
     }
 
     @Override
-    public void add(ConnectorSession session, SchemaTableName name, Function<String, ViewMetadata> atLocation) {
+    public String newLocation(ConnectorSession session, SchemaTableName name) {
         String schemaLocation = metastore.schemaLocation(session.getIdentity(), name.getSchemaName());
-        ViewMetadata view = atLocation.apply(Names.newLocation(schemaLocation, name.getTableName(), true));
+        return Names.newLocation(schemaLocation, name.getTableName(), true);
+    }
+
+    @Override
+    public void add(ConnectorSession session, SchemaTableName name, ViewMetadata view) {
+        if (metastore.loadSchema(session.getIdentity(), name.getSchemaName()).isEmpty()) {
+            throw new SchemaNotFoundException(name.getSchemaName());
+        }
         commit(session, name, null, view, location -> rows.insert(name, RelationType.VIEW, location));
     }
 

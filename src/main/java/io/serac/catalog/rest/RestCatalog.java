@@ -29,6 +29,7 @@ import io.trino.spi.connector.RelationType;
 import io.trino.spi.connector.SchemaNotFoundException;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.TableNotFoundException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -81,7 +82,9 @@ public final class RestCatalog implements SeracCatalog {
     public void createSchema(ConnectorSession session, String schema, Map<String, String> properties) {
         Namespace namespace = names.namespace(session, schema);
         try {
-            connection.run(session, (catalog, context) -> catalog.createNamespace(context, namespace, properties));
+            // Iceberg's client asks the map for a null key, which an immutable one refuses
+            Map<String, String> sent = new HashMap<>(properties);
+            connection.run(session, (catalog, context) -> catalog.createNamespace(context, namespace, sent));
         } catch (AlreadyExistsException _) {
             throw CatalogErrors.schemaExists(schema);
         } catch (NoSuchNamespaceException e) {

@@ -2,6 +2,7 @@ package io.serac.catalog.rest;
 
 import static io.serac.error.SeracErrorCode.ICEBERG_CATALOG_ERROR;
 
+import com.google.common.base.Strings;
 import io.serac.catalog.IcebergViewStore;
 import io.serac.catalog.IcebergViews;
 import io.trino.spi.TrinoException;
@@ -10,7 +11,6 @@ import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.ViewNotFoundException;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.BadRequestException;
@@ -28,7 +28,7 @@ record RestViews(
         RestConnection connection,
         RestNames names,
         IcebergViews views,
-        BiFunction<ConnectorSession, SchemaTableName, Optional<String>> newLocation)
+        BiFunction<ConnectorSession, SchemaTableName, Optional<String>> newLocations)
         implements IcebergViewStore {
     @Override
     public Optional<ViewMetadata> find(ConnectorSession session, SchemaTableName name) {
@@ -36,10 +36,13 @@ record RestViews(
     }
 
     @Override
-    public void add(ConnectorSession session, SchemaTableName name, Function<String, ViewMetadata> atLocation) {
+    public String newLocation(ConnectorSession session, SchemaTableName name) {
+        return newLocations.apply(session, name).orElse("");
+    }
+
+    @Override
+    public void add(ConnectorSession session, SchemaTableName name, ViewMetadata view) {
         TableIdentifier identifier = names.identifier(session, name);
-        Optional<String> location = newLocation.apply(session, name);
-        ViewMetadata view = atLocation.apply(location.orElse(""));
         SQLViewRepresentation query =
                 (SQLViewRepresentation) view.currentVersion().representations().getFirst();
         send(() -> connection.claim(
@@ -51,7 +54,7 @@ record RestViews(
                         .withDefaultCatalog(view.currentVersion().defaultCatalog())
                         .withDefaultNamespace(view.currentVersion().defaultNamespace())
                         .withProperties(view.properties())
-                        .withLocation(location.orElse(null))
+                        .withLocation(Strings.emptyToNull(view.location()))
                         .create()));
     }
 

@@ -9,19 +9,18 @@ import com.google.inject.Inject;
 import io.serac.catalog.MaterializedView;
 import io.serac.catalog.Relation;
 import io.serac.catalog.SeracCatalog;
-import io.serac.storage.Locations;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.RelationType;
 import io.trino.spi.connector.SchemaNotFoundException;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.security.TrinoPrincipal;
 import io.trino.spi.session.PropertyMetadata;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Lists, creates and drops schemas. */
+/** Lists, creates, changes and drops schemas. */
 public final class Schemas {
     public static final List<PropertyMetadata<?>> PROPERTIES = List.of(
             PropertyMetadata.stringProperty(SeracCatalog.LOCATION, "The folder in which new tables go", null, false));
@@ -54,17 +53,26 @@ public final class Schemas {
         return location == null ? Map.of() : Map.of(SeracCatalog.LOCATION, location);
     }
 
-    public void create(ConnectorSession session, String schema, Map<String, Object> properties) {
-        Map<String, String> stored = new HashMap<>();
-        if (properties.get(SeracCatalog.LOCATION) instanceof String location) {
-            try {
-                Locations.folder(location);
-            } catch (TrinoException e) {
-                throw new TrinoException(INVALID_SCHEMA_PROPERTY, e.getMessage(), e);
-            }
-            stored.put(SeracCatalog.LOCATION, Locations.withoutTrailingSlashes(location));
-        }
-        catalog.createSchema(session, schema, stored);
+    public Optional<TrinoPrincipal> owner(ConnectorSession session, String schema) {
+        return catalog.schemaOwners(schema).flatMap(owners -> owners.owner(session.getIdentity(), schema));
+    }
+
+    public void setOwner(ConnectorSession session, String schema, TrinoPrincipal owner) {
+        catalog.schemaOwners(schema)
+                .orElseThrow(() -> new TrinoException(
+                        NOT_SUPPORTED,
+                        "Schema '%s' cannot have an owner. Only a Hive Metastore records one".formatted(schema)))
+                .setOwner(session.getIdentity(), schema, owner);
+    }
+
+    public void create(ConnectorSession session, String schema, Map<String, Object> properties, TrinoPrincipal owner) {
+        Map<String, String> stored = LocationProperty.read(properties, INVALID_SCHEMA_PROPERTY)
+                .map(location -> Map.of(SeracCatalog.LOCATION, location))
+                .orElse(Map.of());
+        catalog.schemaOwners(schema)
+                .ifPresentOrElse(
+                        owners -> owners.createSchema(session.getIdentity(), schema, stored, owner),
+                        () -> catalog.createSchema(session, schema, stored));
     }
 
     public void drop(ConnectorSession session, String schema, boolean cascade) {

@@ -1,12 +1,14 @@
 package io.serac.connector.catalog;
 
 import static io.serac.error.SeracErrorCode.ICEBERG_UNSUPPORTED_VIEW_DIALECT;
+import static io.trino.spi.StandardErrorCode.INVALID_VIEW_PROPERTY;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.inject.Inject;
 import io.serac.catalog.CatalogErrors;
+import io.serac.catalog.Names;
 import io.serac.catalog.SeracCatalog;
 import io.serac.catalog.TableMetadataFiles;
 import io.serac.catalog.ViewStore;
@@ -17,12 +19,16 @@ import io.trino.spi.connector.ConnectorViewDefinition.ViewColumn;
 import io.trino.spi.connector.RelationType;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.ViewNotFoundException;
+import io.trino.spi.session.PropertyMetadata;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** Reads and changes views, on the catalogs that can hold them. */
 public final class Views {
+    public static final List<PropertyMetadata<?>> PROPERTIES = List.of(
+            PropertyMetadata.stringProperty(SeracCatalog.LOCATION, "The folder of the view's metadata", null, false));
+
     private final SeracCatalog catalog;
     private final Listings listings;
 
@@ -65,13 +71,32 @@ public final class Views {
                 list(session, schema), name -> get(session, name).map(view -> Map.entry(name, view))));
     }
 
+    /** Without a folder that was made up for the view, so that a copy of its definition gets one of its own. */
+    public Map<String, Object> properties(ConnectorSession session, SchemaTableName name) {
+        return catalog.views(name.getSchemaName())
+                .filter(_ -> !name.equals(ScansView.NAME))
+                .flatMap(views -> views.location(session, name))
+                .filter(location -> !Names.isUniqueLocation(location))
+                .map(location -> Map.<String, Object>of(SeracCatalog.LOCATION, location))
+                .orElse(Map.of());
+    }
+
     public void create(
-            ConnectorSession session, SchemaTableName name, ConnectorViewDefinition definition, boolean replace) {
-        CatalogErrors.changeView(name, () -> store(name).create(session, name, definition, replace));
+            ConnectorSession session,
+            SchemaTableName name,
+            ConnectorViewDefinition definition,
+            Map<String, Object> properties,
+            boolean replace) {
+        Optional<String> location = LocationProperty.read(properties, INVALID_VIEW_PROPERTY);
+        CatalogErrors.changeView(
+                name,
+                () -> location.ifPresentOrElse(
+                        folder -> store(name).createAt(session, name, definition, folder, replace),
+                        () -> store(name).create(session, name, definition, replace)));
     }
 
     public void refresh(ConnectorSession session, SchemaTableName name, ConnectorViewDefinition definition) {
-        create(session, name, definition, true);
+        create(session, name, definition, Map.of(), true);
     }
 
     public void rename(ConnectorSession session, SchemaTableName source, SchemaTableName target) {
@@ -114,7 +139,7 @@ public final class Views {
                 .orElseThrow(
                         () -> new TrinoException(
                                 NOT_SUPPORTED,
-                                "This catalog cannot hold views. Those of type rest, hive_metastore and jdbc (schema version V1) can"));
+                                "This catalog cannot hold views. Those of type rest, hive_metastore, glue and jdbc (schema version V1) can"));
     }
 
     private static ConnectorViewDefinition with(

@@ -106,6 +106,20 @@ final class TestRestCatalog extends AbstractTestQueryFramework {
     }
 
     @Test
+    void keepsAViewWhereItIsPut() {
+        TableIdentifier placed = TableIdentifier.of("test", "placed");
+        assertUpdate("CREATE VIEW placed AS SELECT 1 AS id");
+        String location = server.backend().loadView(placed).location() + "-chosen";
+        assertThat((String) computeScalar("SHOW CREATE VIEW placed")).doesNotContain("location");
+        assertUpdate("DROP VIEW placed");
+
+        assertUpdate("CREATE VIEW placed WITH (location = '%s') AS SELECT 2 AS id".formatted(location));
+        assertThat(server.backend().loadView(placed).location()).isEqualTo(location);
+        assertThat((String) computeScalar("SHOW CREATE VIEW placed")).contains(location);
+        assertUpdate("DROP VIEW placed");
+    }
+
+    @Test
     void viewWithoutADefaultCatalogUsesItsOwn() {
         server.backend()
                 .buildView(TableIdentifier.of("test", "unqualified"))
