@@ -9,6 +9,7 @@ final class CacheEntry {
     final long bytes;
 
     Worth worth = Worth.DERIVED;
+    boolean isQueued;
     /** On the policy's clock, which counts requests. */
     long lastUse;
 

@@ -85,8 +85,11 @@ final class EvictionPolicy {
     }
 
     void recordHit(CacheEntry entry) {
-        if (remove(entry)) {
-            add(entry, entry.key.region().kind().worth(true));
+        Worth worth = entry.key.region().kind().worth(true);
+        if (entry.isQueued && entry.worth == worth) {
+            touch(entry);
+        } else if (remove(entry)) {
+            add(entry, worth);
         }
     }
 
@@ -99,6 +102,7 @@ final class EvictionPolicy {
     boolean remove(CacheEntry entry) {
         boolean present = queue(entry.worth).remove(entry);
         if (present) {
+            entry.isQueued = false;
             count(entry, -entry.bytes);
         }
         return present;
@@ -110,10 +114,15 @@ final class EvictionPolicy {
 
     private void add(CacheEntry entry, Worth worth) {
         entry.worth = worth;
+        entry.isQueued = true;
+        touch(entry);
+        count(entry, entry.bytes);
+    }
+
+    private void touch(CacheEntry entry) {
         entry.lastUse = ++clock;
         entry.lastUseNanos = ticker.read();
-        queue(worth).add(entry);
-        count(entry, entry.bytes);
+        queue(entry.worth).addLast(entry);
     }
 
     private void count(CacheEntry entry, long bytes) {

@@ -103,11 +103,16 @@ public record TableShape(List<String> schemaJsons, List<PartitionLayout> layouts
 
     /** The native values, by field id, of the columns by which the file is identity-partitioned. Some may be null. */
     public Map<Integer, @Nullable Object> identityValues(DataFileEntry file) {
+        return identityValues(file, schemas());
+    }
+
+    /** For a caller that has the {@link #schemas} at hand, which are costly to look up for each of many small files. */
+    public Map<Integer, @Nullable Object> identityValues(DataFileEntry file, List<Schema> schemas) {
         List<PartitionLayout.Field> fields = layout(file.specId()).fields();
         Map<Integer, @Nullable Object> values = new HashMap<>();
         for (int i = 0; i < fields.size(); i++) {
             PartitionLayout.Field field = fields.get(i);
-            Type type = field.hasIdentityTransform() ? findType(field.sourceId()) : null;
+            Type type = field.hasIdentityTransform() ? findType(schemas, field.sourceId()) : null;
             if (type != null) {
                 Object value = internalValue(type, file.partition().get(i));
                 values.put(field.sourceId(), value == null ? null : IcebergValues.toNative(type, value));
@@ -131,7 +136,7 @@ public record TableShape(List<String> schemaJsons, List<PartitionLayout> layouts
     // A stored value converted for a transform's result type is of the transform's result class
     @SuppressWarnings("unchecked")
     private <T> String display(Transform<?, T> transform, int sourceId, @Nullable Object stored) {
-        Type sourceType = findType(sourceId);
+        Type sourceType = findType(schemas(), sourceId);
         if (sourceType == null || stored == null) {
             return "null";
         }
@@ -143,8 +148,8 @@ public record TableShape(List<String> schemaJsons, List<PartitionLayout> layouts
         return stored == null ? null : StoredValues.toInternal(type, stored);
     }
 
-    private @Nullable Type findType(int fieldId) {
-        for (Schema schema : schemas()) {
+    private static @Nullable Type findType(List<Schema> schemas, int fieldId) {
+        for (Schema schema : schemas) {
             Type type = schema.findType(fieldId);
             if (type != null) {
                 return type;

@@ -51,10 +51,10 @@ final class FileColumns {
     private final Set<Integer> stored = new HashSet<>();
     private final Map<Integer, Function<Batch, Vector>> derived = new HashMap<>();
 
-    FileColumns(TableShape shape, Schema schema, DataFileEntry entry, StoredFile file, Set<Integer> fieldIds) {
-        this.schema = schema;
+    FileColumns(TableShape shape, List<Schema> schemas, DataFileEntry entry, StoredFile file, Set<Integer> fieldIds) {
+        this.schema = schemas.getFirst();
         this.entry = entry;
-        Map<Integer, @Nullable Object> identityValues = shape.identityValues(entry);
+        Map<Integer, @Nullable Object> identityValues = shape.identityValues(entry, schemas);
         for (int fieldId : fieldIds) {
             Optional<HiddenColumn> hidden = HiddenColumn.byFieldId(fieldId);
             if (hidden.isPresent()) {

@@ -229,7 +229,7 @@ public final class TableScanner {
         try {
             prefetchExpected(fieldIds, pruning);
             FileColumns columns =
-                    new FileColumns(shape(), schema(), entry, file, Sets.union(fieldIds, residual.fieldIds()));
+                    new FileColumns(shape(), schemas, entry, file, Sets.union(fieldIds, residual.fieldIds()));
             BatchReader rows;
             if (columns.storedFieldIds().isEmpty() && mayGoUnread) {
                 // Without the footer a file cannot be divided, so its first unit stands for all of them.
@@ -290,7 +290,7 @@ public final class TableScanner {
                     List<Expression> conjuncts = ImmutableList.copyOf(
                             Iterables.concat(residual(unit.residual()).conjuncts(), pruning.get()));
                     FileColumns columns =
-                            new FileColumns(shape(), schema(), unit.file(), file, columnsToPrefetch(unit, fieldIds));
+                            new FileColumns(shape(), schemas, unit.file(), file, columnsToPrefetch(unit, fieldIds));
                     return request(unit, file, columns, () -> conjuncts, DeletedRows.NONE, new Counters());
                 });
     }
@@ -299,7 +299,7 @@ public final class TableScanner {
     private Set<Integer> columnsToPrefetch(ScanUnit unit, Set<Integer> fieldIds) {
         return Sets.difference(
                         Sets.union(fieldIds, residual(unit.residual()).fieldIds()),
-                        shape().identityValues(unit.file()).keySet())
+                        shape().identityValues(unit.file(), schemas).keySet())
                 .stream()
                 .filter(fieldId -> HiddenColumn.byFieldId(fieldId).isEmpty())
                 .collect(toImmutableSet());
