@@ -14,6 +14,7 @@ public final class Dictionary {
     private final Vector values;
 
     private volatile @Nullable TypedBlock block;
+    private volatile long magnitude = -1;
 
     public Dictionary(Vector values) {
         checkArgument(!(values instanceof DictionaryVector), "A dictionary cannot be dictionary-encoded");
@@ -26,6 +27,14 @@ public final class Dictionary {
 
     public int size() {
         return values.size();
+    }
+
+    /** The bound that {@link Magnitudes} gives for entries that are longs. */
+    public long magnitude() {
+        if (magnitude < 0) {
+            magnitude = Magnitudes.of((LongVector) values);
+        }
+        return magnitude;
     }
 
     /** Counts strings twice, for the copy that the engine may be given. */

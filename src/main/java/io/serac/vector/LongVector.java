@@ -22,7 +22,11 @@ public record LongVector(long[] values, long @Nullable [] valid, int size) imple
 
     @Override
     public LongVector gather(int[] positions, int count) {
-        long[] gathered = new long[count];
+        return gather(positions, count, new long[count]);
+    }
+
+    /** The result's values are in {@code gathered}. */
+    public LongVector gather(int[] positions, int count, long[] gathered) {
         for (int i = 0; i < count; i++) {
             gathered[i] = values[positions[i]];
         }

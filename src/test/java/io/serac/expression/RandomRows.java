@@ -273,7 +273,13 @@ public final class RandomRows {
         Object[] unused = new Object[COLUMNS.size()];
         unused[column.fieldId()] = value(random, column.type(), random.nextInt(4) == 0);
         entries.add(unused);
-        Dictionary dictionary = new Dictionary(Vectors.fromBlock(block(column, entries), column.type()));
+        Vector values = Vectors.fromBlock(block(column, entries), column.type());
+        if (values instanceof LongVector && random.nextInt(8) == 0) {
+            // Kernels read a large dictionary in another way.
+            int[] padded = IntStream.range(0, 5000).map(i -> Math.min(i, size)).toArray();
+            values = values.gather(padded, padded.length);
+        }
+        Dictionary dictionary = new Dictionary(values);
         return new DictionaryVector(
                 dictionary, IntStream.range(0, size).map(i -> size - 1 - i).toArray(), size);
     }

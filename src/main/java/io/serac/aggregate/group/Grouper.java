@@ -2,6 +2,7 @@ package io.serac.aggregate.group;
 
 import static io.airlift.slice.SizeOf.sizeOf;
 
+import io.serac.expression.formula.EncodedKeys;
 import io.serac.expression.value.NativeValues;
 import io.serac.vector.BlockVector;
 import io.serac.vector.BytesVector;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers groups from zero, in order of first appearance. Each key's values get small codes of their own, and the codes
@@ -32,11 +34,13 @@ public final class Grouper {
     // By key, for the floating-point ones among several.
     private final Map<Integer, ZeroSigns> zeroSigns = new HashMap<>();
 
+    private final KeyCombinations combinations;
     private int[] ids = new int[0];
     private int[] codes = new int[0];
 
     public Grouper(List<Type> keyTypes) {
         columns = keyTypes.stream().map(KeyColumn::of).toList();
+        combinations = new KeyCombinations(columns.size());
         pairs = Stream.generate(PairIndex::new)
                 .limit(Math.max(0, keyTypes.size() - 1))
                 .toList();
@@ -80,9 +84,20 @@ public final class Grouper {
             }
             Arrays.fill(ids, 0, rows, ids[0]);
         } else {
-            assign(keys, rows);
+            EncodedKeys encoded = encode(keys);
+            if (encoded == null || !KeyCombinations.lookUp(encoded, rows, ids)) {
+                assign(keys, rows);
+                if (encoded != null) {
+                    KeyCombinations.remember(encoded, rows, ids, codes);
+                }
+            }
         }
         return new Groups(ids, rows, size());
+    }
+
+    /** The keys in a form that gives the groups of earlier rows at once; null if they have none. {@link #group} adds to it. */
+    public @Nullable EncodedKeys encode(List<Vector> keys) {
+        return combinations.encode(keys);
     }
 
     /** Each key's values by group, sharing nothing with this grouper. */
@@ -110,7 +125,7 @@ public final class Grouper {
     }
 
     public long retainedBytes() {
-        long bytes = sizeOf(ids) + sizeOf(codes);
+        long bytes = sizeOf(ids) + sizeOf(codes) + combinations.retainedBytes();
         for (KeyColumn column : columns) {
             bytes += column.retainedBytes();
         }

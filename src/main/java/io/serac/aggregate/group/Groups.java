@@ -1,9 +1,10 @@
 package io.serac.aggregate.group;
 
+import io.serac.expression.kernel.Summation;
 import org.jspecify.annotations.Nullable;
 
 /** The group of each row of one batch. Valid until its grouper is given the next batch. */
-public final class Groups {
+public final class Groups implements Summation.RowGroups {
     private static final int[] ZEROS = new int[1 << 14];
 
     private final int[] ids;
@@ -23,6 +24,7 @@ public final class Groups {
     }
 
     /** Not to be modified. It may be longer than {@link #rows}. */
+    @Override
     public int[] ids() {
         return ids;
     }
@@ -32,6 +34,7 @@ public final class Groups {
     }
 
     /** How many groups there are so far, those of earlier batches included. */
+    @Override
     public int count() {
         return count;
     }

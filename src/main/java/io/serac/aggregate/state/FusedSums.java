@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.serac.aggregate.group.Groups;
 import io.serac.expression.Column;
 import io.serac.expression.Expression;
+import io.serac.expression.formula.EncodedKeys;
 import io.serac.expression.kernel.Evaluators;
 import io.serac.expression.kernel.Summation;
 import io.serac.vector.Batch;
@@ -13,6 +14,7 @@ import io.serac.vector.Vector;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,9 +40,19 @@ public final class FusedSums {
     }
 
     public void add(Batch batch, Groups groups) {
-        if (summation != null) {
-            summation.add(batch, groups.count() == 1 ? null : groups.ids(), groups.count());
+        if (summation == null) {
+            return;
         }
+        if (groups.count() == 1) {
+            summation.add(batch);
+        } else {
+            summation.add(batch, groups);
+        }
+    }
+
+    /** Finds the groups in the same loop too. Only if this {@link #covers} a measure. */
+    public void add(Batch batch, EncodedKeys keys, Supplier<Groups> grouping) {
+        requireNonNull(summation).add(batch, keys, grouping);
     }
 
     /** The state of a measure that this {@link #covers}, as its accumulator would give it. */

@@ -5,6 +5,7 @@ import io.serac.aggregate.group.Groups;
 import io.serac.aggregate.state.Accumulator;
 import io.serac.aggregate.state.FusedSums;
 import io.serac.aggregate.state.Measure;
+import io.serac.expression.formula.EncodedKeys;
 import io.serac.expression.kernel.Evaluators;
 import io.serac.expression.kernel.Projection;
 import io.serac.vector.Batch;
@@ -23,6 +24,7 @@ public final class SummaryBuilder {
     private final Grouper grouper;
     private final FusedSums fused;
     private final Map<Measure, Input> inputs = new LinkedHashMap<>();
+    private final boolean allFused;
     private boolean empty = true;
 
     private record Input(Measure measure, List<Projection> arguments, Accumulator accumulator) {}
@@ -41,6 +43,7 @@ public final class SummaryBuilder {
                 inputs.put(measure, new Input(measure, arguments, measure.newAccumulator()));
             }
         }
+        allFused = inputs.isEmpty() && !layout.measures().isEmpty();
     }
 
     public int groupCount() {
@@ -55,6 +58,12 @@ public final class SummaryBuilder {
         List<Vector> keyValues = evaluate(keys, batch);
         long bytes = Grouper.maxBytesToAdd(keyValues, batch.size());
         reserve.accept(bytes);
+        // One group is summed faster without any look-up.
+        EncodedKeys encoded = allFused && grouper.size() != 1 ? grouper.encode(keyValues) : null;
+        if (encoded != null) {
+            fused.add(batch, encoded, () -> grouper.group(keyValues, batch.size()));
+            return;
+        }
         Groups groups = grouper.group(keyValues, batch.size());
         fused.add(batch, groups);
         for (Input input : inputs.values()) {

@@ -10,7 +10,11 @@ public sealed interface Formula {
         DICTIONARY_VALUE,
         DICTIONARY_VALIDITY,
         /** One value for the whole batch. */
-        SCALAR
+        SCALAR;
+
+        boolean isValidity() {
+            return this == VALIDITY || this == DICTIONARY_VALIDITY;
+        }
     }
 
     record Input(Source source, int slot) implements Formula {}

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 public final class KernelFrame {
     private static final int[] NO_INTS = {};
     private static final long[] NO_LONGS = {};
+    private static final EncodedKeys NO_KEYS = new EncodedKeys(new int[0][], NO_INTS, NO_INTS);
 
     final long[][] values;
     final long[][] validity;
@@ -17,6 +18,7 @@ public final class KernelFrame {
     int count;
     long[][] results = {};
     int[] groups = NO_INTS;
+    EncodedKeys keys = NO_KEYS;
     RunningTotals totals = new RunningTotals();
 
     public KernelFrame(int slots) {
@@ -54,8 +56,15 @@ public final class KernelFrame {
         results = targets;
     }
 
-    public void sumInto(RunningTotals target, int @Nullable [] groupIds) {
+    public void sumInto(RunningTotals target) {
         totals = target;
-        groups = groupIds == null ? NO_INTS : groupIds;
+    }
+
+    public void groups(int[] groupOfRow) {
+        groups = groupOfRow;
+    }
+
+    public void keys(EncodedKeys encoded) {
+        keys = encoded;
     }
 }

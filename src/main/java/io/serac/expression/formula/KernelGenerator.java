@@ -11,6 +11,7 @@ import io.serac.expression.formula.Program.Sink;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
+import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
@@ -27,6 +28,7 @@ import java.util.stream.Stream;
 public final class KernelGenerator {
     private static final ClassDesc SELF = ClassDesc.of(Kernel.class.getPackageName(), "FusedKernel");
     private static final ClassDesc FRAME = describe(KernelFrame.class);
+    private static final ClassDesc KEYS = describe(EncodedKeys.class);
     private static final ClassDesc FUNCTION = describe(LongBinaryOperator.class);
     private static final ClassDesc LONGS = CD_long.arrayType();
     private static final ClassDesc INTS = CD_int.arrayType();
@@ -47,7 +49,9 @@ public final class KernelGenerator {
     private final int[] arrays;
     private final int[] ids;
     private final int[] targets;
-    // The array of positions or totals, and the count of positions or the array of groups.
+    private final int[] keyIds;
+    private final int[] keyStrides;
+    // The array of positions or totals, and the count of positions or the array of groups, by row or by combination.
     private int sink;
     private int cursor;
 
@@ -63,6 +67,8 @@ public final class KernelGenerator {
         arrays = new int[results.length];
         ids = new int[results.length];
         targets = new int[program.outputs().size()];
+        keyIds = new int[program.shape().encodedKeys()];
+        keyStrides = new int[keyIds.length];
     }
 
     public static Kernel compile(Program program) {
@@ -126,8 +132,7 @@ public final class KernelGenerator {
     }
 
     private void fetchArrays(int index, Load load) {
-        boolean values = load.source() == Formula.Source.VALUE || load.source() == Formula.Source.DICTIONARY_VALUE;
-        element(values ? "values" : "validity", LONGS, load.slot());
+        element(load.source().isValidity() ? "validity" : "values", LONGS, load.slot());
         arrays[index] = store(TypeKind.REFERENCE);
         // Values and validity of one vector share its ids.
         for (int i = 0; i < index; i++) {
@@ -179,8 +184,7 @@ public final class KernelGenerator {
         }
         field("totals", describe(RunningTotals.class)).getfield(describe(RunningTotals.class), "low", LONGS);
         sink = store(TypeKind.REFERENCE);
-        field("groups", INTS);
-        cursor = store(TypeKind.REFERENCE);
+        openGroups();
         for (int i = 0; i < targets.length; i++) {
             int target = program.outputs().get(i).target();
             if (program.sink() == Sink.STORE) {
@@ -191,6 +195,44 @@ public final class KernelGenerator {
                 targets[i] = store(TypeKind.LONG);
             }
         }
+    }
+
+    private void openGroups() {
+        if (keyIds.length == 0) {
+            field("groups", INTS);
+        } else {
+            keys("groups", INTS);
+        }
+        cursor = store(TypeKind.REFERENCE);
+        for (int key = 0; key < keyIds.length; key++) {
+            keys("ids", INTS.arrayType()).loadConstant(key).aaload();
+            keyIds[key] = store(TypeKind.REFERENCE);
+            keys("strides", INTS).loadConstant(key).iaload();
+            keyStrides[key] = store(TypeKind.INT);
+        }
+    }
+
+    /** Pushes the row's group, or returns from the kernel if it has none yet. */
+    private CodeBuilder group() {
+        if (keyIds.length == 0) {
+            return code.aload(cursor).iload(row).iaload();
+        }
+        code.aload(cursor).aload(keyIds[0]).iload(row).iaload();
+        for (int key = 1; key < keyIds.length; key++) {
+            code.aload(keyIds[key])
+                    .iload(row)
+                    .iaload()
+                    .iload(keyStrides[key])
+                    .imul()
+                    .iadd();
+        }
+        code.iaload();
+        int known = store(TypeKind.INT);
+        return code.iload(known)
+                .ifThen(Opcode.IFEQ, unknown -> unknown.iload(row).ireturn())
+                .iload(known)
+                .iconst_1()
+                .isub();
     }
 
     private void emitRow() {
@@ -218,7 +260,7 @@ public final class KernelGenerator {
 
     /** Computes all new totals before it writes one, so that an overflow leaves the row out whole. */
     private void updateGroup() {
-        code.aload(cursor).iload(row).iaload().loadConstant(program.stride()).imul();
+        group().loadConstant(program.stride()).imul();
         int base = store(TypeKind.INT);
         for (int i = 0; i < targets.length; i++) {
             Output output = program.outputs().get(i);
@@ -264,6 +306,10 @@ public final class KernelGenerator {
 
     private CodeBuilder field(String name, ClassDesc type) {
         return code.aload(frame).getfield(FRAME, name, type);
+    }
+
+    private CodeBuilder keys(String component, ClassDesc type) {
+        return field("keys", KEYS).invokevirtual(KEYS, component, MethodTypeDesc.of(type));
     }
 
     private CodeBuilder element(String name, ClassDesc elementType, int index) {

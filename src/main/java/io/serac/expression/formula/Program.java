@@ -11,9 +11,8 @@ import java.util.Map;
  * by it.
  *
  * @param stride for sums, the number of totals that each group has
- * @param gaps whether the inputs hold more rows than are to be taken, so that each row is looked up by its position
  */
-public record Program(List<Instruction> code, Sink sink, List<Output> outputs, int stride, boolean gaps) {
+public record Program(List<Instruction> code, Sink sink, List<Output> outputs, int stride, Shape shape) {
     public enum Sink {
         /** Lists the rows where the one output is 1. */
         SELECT,
@@ -22,6 +21,14 @@ public record Program(List<Instruction> code, Sink sink, List<Output> outputs, i
         SUM,
         SUM_BY_GROUP
     }
+
+    /**
+     * How a batch's rows are found.
+     *
+     * @param gaps whether the inputs hold more rows than are to be taken, so that each row is looked up by its position
+     * @param encodedKeys the number of {@link EncodedKeys} that give a row's group; zero if an array of groups does
+     */
+    public record Shape(boolean gaps, int encodedKeys) {}
 
     /** Operands are the indexes of earlier instructions. */
     public sealed interface Instruction {}
@@ -40,6 +47,10 @@ public record Program(List<Instruction> code, Sink sink, List<Output> outputs, i
     public Program {
         code = List.copyOf(code);
         outputs = List.copyOf(outputs);
+    }
+
+    boolean gaps() {
+        return shape.gaps();
     }
 
     /** Whether an instruction's result is the same for all rows. */
@@ -70,8 +81,8 @@ public record Program(List<Instruction> code, Sink sink, List<Output> outputs, i
             outputs.add(new Output(add(formula), total, update));
         }
 
-        public Program build(Sink sink, int stride, boolean gaps) {
-            return new Program(List.copyOf(code.keySet()), sink, outputs, stride, gaps);
+        public Program build(Sink sink, int stride, Shape shape) {
+            return new Program(List.copyOf(code.keySet()), sink, outputs, stride, shape);
         }
 
         public long[] parameters() {

@@ -2,6 +2,8 @@ package io.serac.expression.formula;
 
 import static io.airlift.slice.SizeOf.sizeOf;
 
+import com.google.common.math.LongMath;
+import io.serac.vector.Magnitudes;
 import io.trino.spi.type.Int128;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -11,6 +13,15 @@ public final class RunningTotals {
     long[] low = {};
     /** Two words per total, counting in units of 2^64. The low word is signed. */
     private long[] high = {};
+
+    /** No sum of integers lies further from zero, as long as every batch raises it. */
+    private long bound;
+
+    /** Allows for sums that move by this much, and tells whether all of them still fit their low word. */
+    public boolean raiseBound(long magnitude) {
+        bound = LongMath.saturatedAdd(bound, magnitude);
+        return bound < Magnitudes.UNBOUNDED;
+    }
 
     public void ensureCapacity(int count) {
         if (count > low.length) {

@@ -197,6 +197,8 @@ public final class VectorKernel implements Kernel {
             case SUM_BY_GROUP -> {
                 if (doubles) {
                     sumDoubles(values, frame.groups, frame.totals, target, from, to);
+                } else if (output.update() == Primitive.ADD) {
+                    sumUnchecked(values, frame.groups, frame.totals.low, target, from, to);
                 } else {
                     sumIntegers(values, frame.groups, frame.totals, target, from, to);
                 }
@@ -245,6 +247,13 @@ public final class VectorKernel implements Kernel {
         int stride = program.stride();
         for (int i = from; i < to; i++) {
             totals[groups[i] * stride + target] += amount;
+        }
+    }
+
+    private void sumUnchecked(long[] values, int[] groups, long[] totals, int target, int from, int to) {
+        int stride = program.stride();
+        for (int i = from; i < to; i++) {
+            totals[groups[i] * stride + target] += values[i];
         }
     }
 

@@ -2,12 +2,12 @@ package io.serac.expression.kernel;
 
 import static java.util.Objects.requireNonNull;
 
-import io.serac.expression.Column;
 import io.serac.expression.Expression;
-import io.serac.expression.Expressions;
 import io.serac.expression.formula.Kernel;
 import io.serac.expression.formula.KernelFrame;
+import io.serac.expression.formula.OverflowAnalysis;
 import io.serac.expression.formula.Program;
+import io.serac.expression.formula.Program.Shape;
 import io.serac.expression.formula.VectorKernel;
 import io.serac.expression.kernel.AdaptiveKernel.Path;
 import io.serac.expression.kernel.ProgramVariants.Layout;
@@ -15,13 +15,8 @@ import io.serac.expression.kernel.ProgramVariants.Variant;
 import io.serac.metrics.Counter;
 import io.serac.metrics.Counters;
 import io.serac.vector.Batch;
-import io.serac.vector.ConstantVector;
-import io.serac.vector.DictionaryVector;
-import io.serac.vector.LongVector;
-import io.serac.vector.Unnarrowed;
-import io.serac.vector.Vector;
-import io.trino.spi.TrinoException;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a program on batches, choosing between the vectorized and the compiled kernel for each. For one thread. */
@@ -30,29 +25,25 @@ final class ProgramRunner {
 
     private final Evaluators evaluators;
     private final ProgramVariants programs;
-    private final List<Column> columns;
-    private final List<VectorEvaluator> inputs;
-    /** By slot; empty unless every input is a plain column. */
-    private final List<Integer> inputFieldIds;
-
+    private final ProgramInputs inputs;
     private final KernelFrame frame;
-    private final Layout[] layouts;
-
+    private @Nullable Choices choices;
     private @Nullable Variant variant;
     private @Nullable VectorKernel vectorized;
+
+    /** The programs for one form of the inputs. The analysis is null if they are the same. */
+    private record Choices(
+            List<Layout> layouts,
+            Shape shape,
+            Variant checked,
+            Variant unchecked,
+            @Nullable OverflowAnalysis analysis) {}
 
     ProgramRunner(Evaluators evaluators, Program.Sink sink, List<Expression> expressions) {
         this.evaluators = evaluators;
         programs = evaluators.programs(sink, expressions);
-        columns = Expressions.columns(expressions);
-        inputs = programs.inputs().stream().map(evaluators::evaluator).toList();
-        inputFieldIds = programs.inputs().stream().allMatch(Column.class::isInstance)
-                ? programs.inputs().stream()
-                        .map(input -> ((Column) input).fieldId())
-                        .toList()
-                : List.of();
-        frame = new KernelFrame(inputs.size());
-        layouts = new Layout[inputs.size()];
+        inputs = new ProgramInputs(evaluators, expressions, programs.inputs());
+        frame = inputs.frame();
     }
 
     /** Where the caller says what the results go into. */
@@ -63,92 +54,69 @@ final class ProgramRunner {
     /** Takes in a batch's inputs, and gives the program for them; null if they fail or do not fit longs. */
     @Nullable
     Program load(Batch batch) {
-        Unnarrowed unnarrowed = inputFieldIds.isEmpty() ? null : batch.unnarrowed(inputFieldIds);
-        boolean gaps = unnarrowed != null;
-        if (unnarrowed != null) {
-            frame.inputRows(unnarrowed.positions());
-        } else {
-            // Decoded first, so that a damaged file is not mistaken for a failing expression.
-            for (Column column : columns) {
-                batch.column(column.fieldId());
-            }
-        }
-        for (int slot = 0; slot < layouts.length; slot++) {
-            Layout layout = load(
-                    slot,
-                    unnarrowed == null
-                            ? evaluate(slot, batch)
-                            : unnarrowed.columns().get(slot));
-            if (layout == null) {
-                return null;
-            }
-            if (layout != layouts[slot]) {
-                layouts[slot] = layout;
-                variant = null;
-            }
-        }
-        if (variant == null || variant.program.gaps() != gaps) {
-            variant = programs.variant(List.of(layouts), gaps);
-            vectorized = new VectorKernel(variant.program);
-            frame.parameters(variant.parameters);
-        }
-        return variant.program;
+        return load(batch, 0);
     }
 
-    private @Nullable Vector evaluate(int slot, Batch batch) {
-        try {
-            return inputs.get(slot).evaluate(batch);
-        } catch (TrinoException _) {
-            // Perhaps in a row that never gets to this input.
+    /** @param encodedKeys how many of them the frame has, if the program is to look each row's group up */
+    @Nullable
+    Program load(Batch batch, int encodedKeys) {
+        if (!inputs.load(batch)) {
             return null;
         }
+        Shape shape = new Shape(inputs.hasGaps(), encodedKeys);
+        if (choices == null
+                || !choices.shape().equals(shape)
+                || !choices.layouts().equals(inputs.layouts())) {
+            choices = choices(List.copyOf(inputs.layouts()), shape);
+        }
+        OverflowAnalysis analysis = choices.analysis();
+        Variant chosen = analysis != null && analysis.provesSafe(frame, inputs.magnitudes(), batch.size())
+                ? choices.unchecked()
+                : choices.checked();
+        if (!chosen.equals(variant)) {
+            variant = chosen;
+            vectorized = new VectorKernel(chosen.program());
+        }
+        return chosen.program();
     }
 
-    private @Nullable Layout load(int slot, @Nullable Vector vector) {
-        return switch (vector) {
-            case LongVector longs -> {
-                frame.input(slot, longs.values(), longs.valid(), null);
-                yield longs.valid() == null ? Layout.FLAT : Layout.FLAT_WITH_NULLS;
-            }
-            case DictionaryVector encoded
-            when encoded.dictionary().values() instanceof LongVector entries -> {
-                frame.input(slot, entries.values(), entries.valid(), encoded.ids());
-                yield entries.valid() == null ? Layout.DICTIONARY : Layout.DICTIONARY_WITH_NULLS;
-            }
-            case ConstantVector(LongVector value, int _) -> {
-                frame.input(slot, value.values(), null, null);
-                yield value.isNull(0) ? Layout.NULL : Layout.CONSTANT;
-            }
-            case null, default -> null;
-        };
+    private Choices choices(List<Layout> layouts, Shape shape) {
+        Variant checked = programs.variant(layouts, shape, true);
+        Variant unchecked = programs.variant(layouts, shape, false);
+        frame.parameters(checked.parameters());
+        boolean hasChecks = !checked.program().equals(unchecked.program());
+        return new Choices(
+                layouts, shape, checked, unchecked, hasChecks ? new OverflowAnalysis(checked.program()) : null);
     }
 
     /** Runs the loaded program, and returns how many rows it took in: fewer than all if a long was too narrow. */
     int run(int size) {
-        AdaptiveKernel adaptive = requireNonNull(variant).kernel;
+        return run(size, null);
+    }
+
+    /** @param grouping with encoded keys, gives every row's group; not asked if compiled code finds them all */
+    int run(int size, @Nullable Supplier<int[]> grouping) {
+        AdaptiveKernel adaptive = requireNonNull(variant).kernel().get();
         Counters counters = evaluators.counters();
         Kernel compiled = adaptive == null ? null : adaptive.kernel(evaluators.mode(), size, counters);
         if (adaptive == null || compiled == null) {
-            return run(Path.VECTORIZED, null, size);
+            return run(Path.VECTORIZED, null, size, grouping);
         }
         if (evaluators.mode() == KernelMode.SYNC) {
-            return run(Path.COMPILED, compiled, size);
+            return run(Path.COMPILED, compiled, size, grouping);
         }
         Path path = adaptive.choose();
         long start = System.nanoTime();
-        int done = run(path, path == Path.VECTORIZED ? null : compiled, size);
+        int done = run(path, path == Path.VECTORIZED ? null : compiled, size, grouping);
         adaptive.record(path, done, System.nanoTime() - start);
         return done;
     }
 
-    private int run(Path path, @Nullable Kernel compiled, int size) {
-        int done = 0;
-        if (compiled != null) {
-            int step = path == Path.WARMING ? WARMING_CALL_ROWS : size;
-            for (int from = 0; from == done && from < size; from += step) {
-                done = compiled.run(frame, from, Math.min(from + step, size));
-            }
-            evaluators.counters().add(Counter.KERNEL_ROWS_COMPILED, done);
+    private int run(Path path, @Nullable Kernel compiled, int size, @Nullable Supplier<int[]> grouping) {
+        int done = compiled == null ? 0 : runCompiled(path, compiled, 0, size);
+        if (done < size && grouping != null) {
+            frame.groups(grouping.get());
+            done = compiled == null ? 0 : runCompiled(path, compiled, done, size);
         }
         if (done == size) {
             return size;
@@ -157,5 +125,15 @@ final class ProgramRunner {
         int end = requireNonNull(vectorized).run(frame, done, size);
         evaluators.counters().add(Counter.KERNEL_ROWS_VECTORIZED, end - done);
         return end;
+    }
+
+    private int runCompiled(Path path, Kernel compiled, int first, int size) {
+        int step = path == Path.WARMING ? WARMING_CALL_ROWS : size;
+        int done = first;
+        for (int from = first; from == done && from < size; from += step) {
+            done = compiled.run(frame, from, Math.min(from + step, size));
+        }
+        evaluators.counters().add(Counter.KERNEL_ROWS_COMPILED, done - first);
+        return done;
     }
 }

@@ -2,10 +2,13 @@ package io.serac.expression.kernel;
 
 import static io.trino.spi.type.BooleanType.BOOLEAN;
 
+import com.google.common.base.Suppliers;
 import io.serac.expression.Expression;
 import io.serac.expression.formula.Formula;
+import io.serac.expression.formula.OverflowAnalysis;
 import io.serac.expression.formula.Primitive;
 import io.serac.expression.formula.Program;
+import io.serac.expression.formula.Program.Shape;
 import io.serac.expression.formula.Program.Sink;
 import io.serac.expression.function.math.NumberFormulas;
 import io.serac.expression.kernel.FormulaLowering.Value;
@@ -17,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The programs that take some expressions into a sink, one for each combination of input layouts. Thread-safe. */
@@ -47,26 +51,21 @@ final class ProgramVariants {
         }
     }
 
-    /** A program with this query's literals. It has no adaptive kernel if compilation is off. */
-    static final class Variant {
-        final Program program;
-        final long[] parameters;
-        final @Nullable AdaptiveKernel kernel;
+    /**
+     * A program with this query's literals.
+     *
+     * @param kernel takes a place in the node's cache on first use; gives null if compilation is off
+     */
+    record Variant(Program program, long[] parameters, Supplier<@Nullable AdaptiveKernel> kernel) {}
 
-        Variant(Program program, long[] parameters, @Nullable AdaptiveKernel kernel) {
-            this.program = program;
-            this.parameters = parameters;
-            this.kernel = kernel;
-        }
-    }
-
-    private record InputLayouts(List<Layout> layouts, boolean gaps) {}
+    /** @param checked false for inputs that {@link OverflowAnalysis} has proved safe */
+    private record Key(List<Layout> layouts, Shape shape, boolean checked) {}
 
     private final Sink sink;
     private final List<Expression> expressions;
     private final Function<Program, @Nullable AdaptiveKernel> kernels;
     private final List<Expression> inputs;
-    private final Map<InputLayouts, Variant> variants = new ConcurrentHashMap<>();
+    private final Map<Key, Variant> variants = new ConcurrentHashMap<>();
 
     ProgramVariants(Sink sink, List<Expression> expressions, Function<Program, @Nullable AdaptiveKernel> kernels) {
         this.sink = sink;
@@ -90,12 +89,12 @@ final class ProgramVariants {
         return inputs;
     }
 
-    Variant variant(List<Layout> layouts, boolean gaps) {
-        return variants.computeIfAbsent(new InputLayouts(layouts, gaps), _ -> assemble(layouts, gaps));
+    Variant variant(List<Layout> layouts, Shape shape, boolean checked) {
+        return variants.computeIfAbsent(new Key(layouts, shape, checked), this::assemble);
     }
 
-    private Variant assemble(List<Layout> layouts, boolean gaps) {
-        FormulaLowering lowering = new FormulaLowering(input -> formulas(input, layouts));
+    private Variant assemble(Key key) {
+        FormulaLowering lowering = new FormulaLowering(input -> formulas(input, key.layouts()));
         List<Value> values = expressions.stream().map(lowering::lower).toList();
         Program.Builder builder = new Program.Builder();
         lowering.checks().forEach(builder::add);
@@ -109,8 +108,9 @@ final class ProgramVariants {
             }
             case SUM, SUM_BY_GROUP -> addSums(builder, values);
         }
-        Program program = builder.build(sink, Summation.stride(expressions.size()), gaps);
-        return new Variant(program, builder.parameters(), kernels.apply(program));
+        Program checked = builder.build(sink, Summation.stride(expressions.size()), key.shape());
+        Program program = key.checked() ? checked : OverflowAnalysis.withoutChecks(checked);
+        return new Variant(program, builder.parameters(), Suppliers.memoize(() -> kernels.apply(program)));
     }
 
     private Value formulas(Expression input, List<Layout> layouts) {

@@ -2,11 +2,14 @@ package io.serac.expression.kernel;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.base.Suppliers;
 import io.serac.expression.Expression;
+import io.serac.expression.formula.EncodedKeys;
 import io.serac.expression.formula.Program.Sink;
 import io.serac.expression.formula.RunningTotals;
 import io.serac.expression.value.NativeValues;
 import io.serac.vector.Batch;
+import io.serac.vector.Magnitudes;
 import io.serac.vector.Vector;
 import io.serac.vector.Vectors;
 import io.trino.spi.type.Int128;
@@ -16,6 +19,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,26 +60,64 @@ public final class Summation {
         return 2 + 2 * argument;
     }
 
-    /** @param groups each row's group, below {@code groupCount}; null to put all rows in group 0 */
-    public void add(Batch batch, int @Nullable [] groups, int groupCount) {
-        int size = batch.size();
-        if (size == 0) {
-            return;
-        }
-        totals.ensureCapacity(Math.multiplyExact(Math.max(groupCount, 1), stride));
-        ProgramRunner runner = runners.computeIfAbsent(
-                groups == null ? Sink.SUM : Sink.SUM_BY_GROUP, sink -> new ProgramRunner(evaluators, sink, distinct));
-        runner.frame().sumInto(totals, groups);
-        int done = runner.load(batch) == null ? 0 : runner.run(size);
-        if (groups == null) {
-            totals.add(ROWS, (long) done);
-        }
-        if (done < size) {
-            addOneByOne(batch, groups, done);
+    /** The groups of a batch's rows. */
+    public interface RowGroups {
+        /** Each row's group, below {@link #count}. */
+        int[] ids();
+
+        int count();
+    }
+
+    /** Puts all rows in group 0. */
+    public void add(Batch batch) {
+        totals.ensureCapacity(stride);
+        ProgramRunner runner = runner(Sink.SUM);
+        int done = batch.size() == 0 || runner.load(batch) == null ? 0 : runner.run(batch.size());
+        totals.add(ROWS, (long) done);
+        addOneByOne(batch, null, done);
+    }
+
+    public void add(Batch batch, RowGroups groups) {
+        ProgramRunner runner = runner(Sink.SUM_BY_GROUP);
+        int[] ids = makeRoom(groups);
+        runner.frame().groups(ids);
+        int done = batch.size() == 0 || runner.load(batch) == null ? 0 : runner.run(batch.size());
+        addOneByOne(batch, ids, done);
+    }
+
+    /**
+     * Lets compiled code find each row's group by its keys, in the loop that sums.
+     *
+     * @param keys lead only to groups of earlier batches
+     * @param grouping groups the batch's rows, and completes the keys' table; called at most once
+     */
+    public void add(Batch batch, EncodedKeys keys, Supplier<? extends RowGroups> grouping) {
+        ProgramRunner runner = runner(Sink.SUM_BY_GROUP);
+        Supplier<int[]> ids = Suppliers.memoize(() -> makeRoom(grouping.get()));
+        runner.frame().keys(keys);
+        int done =
+                batch.size() == 0 || runner.load(batch, keys.ids().length) == null ? 0 : runner.run(batch.size(), ids);
+        if (done < batch.size()) {
+            addOneByOne(batch, ids.get(), done);
         }
     }
 
+    private ProgramRunner runner(Sink sink) {
+        ProgramRunner runner = runners.computeIfAbsent(sink, _ -> new ProgramRunner(evaluators, sink, distinct));
+        runner.frame().sumInto(totals);
+        return runner;
+    }
+
+    private int[] makeRoom(RowGroups groups) {
+        totals.ensureCapacity(Math.multiplyExact(groups.count(), stride));
+        return groups.ids();
+    }
+
     private void addOneByOne(Batch batch, int @Nullable [] groups, int from) {
+        if (from == batch.size()) {
+            return;
+        }
+        totals.raiseBound(Magnitudes.UNBOUNDED);
         if (fallbacks.isEmpty()) {
             distinct.forEach(argument -> fallbacks.add(evaluators.evaluator(argument)));
         }

@@ -7,6 +7,7 @@ import static io.trino.spi.type.DoubleType.DOUBLE;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.serac.vector.ConstantVector;
 import io.serac.vector.Dictionary;
 import io.serac.vector.DictionaryVector;
 import io.serac.vector.Vector;
@@ -49,11 +50,18 @@ class TestGrouper {
                     .toList();
             Grouper grouper = new Grouper(keys.stream().map(Key::type).toList());
             Map<List<Object>, Integer> expected = new LinkedHashMap<>();
-            for (int batch = 0; batch < 6; batch++) {
+            List<Vector> lasting = keys.stream()
+                    .map(key -> randomVector(random, key, 1 + random.nextInt(8)))
+                    .toList();
+            for (int batch = 0; batch < 12; batch++) {
                 int rows = 1 + random.nextInt(400);
-                List<Vector> vectors = keys.stream()
-                        .map(key -> randomVector(random, key, rows))
-                        .toList();
+                List<Vector> vectors = random.nextBoolean()
+                        ? keys.stream()
+                                .map(key -> randomVector(random, key, rows))
+                                .toList()
+                        : lasting.stream()
+                                .map(key -> withSameEntries(random, key, rows))
+                                .toList();
                 int[] ids = Arrays.copyOf(grouper.group(vectors, rows).ids(), rows);
                 int[] expectedIds = IntStream.range(0, rows)
                         .map(row -> expected.computeIfAbsent(row(keys, vectors, row), _ -> expected.size()))
@@ -87,6 +95,12 @@ class TestGrouper {
         return row;
     }
 
+    private static Vector withSameEntries(Random random, Vector earlier, int rows) {
+        return earlier instanceof ConstantVector constant
+                ? constant.withSize(rows)
+                : earlier.gather(random.ints(rows, 0, earlier.size()).toArray(), rows);
+    }
+
     private static Vector randomVector(Random random, Key key, int rows) {
         int distinct = 1 << random.nextInt(12);
         boolean nulls = random.nextInt(3) == 0;
@@ -99,7 +113,7 @@ class TestGrouper {
                         .toList());
         return switch (random.nextInt(4)) {
             case 0 -> Vectors.constant(key.type(), Vectors.nativeValue(flat, key.type(), 0), rows);
-            case 1 ->
+            case 1, 2 ->
                 new DictionaryVector(
                         new Dictionary(flat), random.ints(rows, 0, rows).toArray(), rows);
             default -> flat;

@@ -80,7 +80,9 @@ final class TestKernelCompiler {
     @Test
     void testFasterPathGetsMostBatches() {
         AdaptiveKernel kernel = new AdaptiveKernel(
-                new Program.Builder().build(Program.Sink.SUM, 1, false), Runnable::run, KernelGenerator::compile);
+                new Program.Builder().build(Program.Sink.SUM, 1, new Program.Shape(false, 0)),
+                Runnable::run,
+                KernelGenerator::compile);
         assertThat(compiledShare(kernel, 50)).isBetween(0.01, 0.2);
         assertThat(compiledShare(kernel, 1)).isBetween(0.9, 0.99);
         assertThat(compiledShare(kernel, 50)).isLessThan(0.2);
