@@ -1,7 +1,5 @@
 package io.serac.connector;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import com.google.inject.Module;
 import io.serac.testing.SeracQueryRunner;
 import io.trino.operator.RetryPolicy;
@@ -43,13 +41,6 @@ final class TestFailureRecovery extends BaseFailureRecoveryTest {
     @Override
     protected boolean areWriteRetriesSupported() {
         return true;
-    }
-
-    /** Serac has no materialized views. */
-    @Test
-    @Override
-    protected void testRefreshMaterializedView() {
-        assertThatThrownBy(super::testRefreshMaterializedView).hasMessageContaining("materialized views");
     }
 
     /** A pushed-down aggregate has no distributed stage for the suite to fail; the grouping stays with Trino here. */
