@@ -3,6 +3,7 @@ package io.serac.aggregate.group;
 import static io.airlift.slice.SizeOf.sizeOf;
 
 import java.util.Arrays;
+import java.util.LongSummaryStatistics;
 import java.util.function.LongUnaryOperator;
 
 /**
@@ -14,6 +15,10 @@ public final class LongIndex {
     private static final int MAX_DIRECT_SPAN = 1 << 21;
     // Clearing a direct table must stay cheap beside the lookups that it serves.
     private static final int DIRECT_SLOTS_PER_LOOKUP = 32;
+    // A first batch of this many keys is taken to show the range of all.
+    private static final int LARGE_BATCH = 1 << 16;
+    private static final long DENSE_SLOTS_PER_KEY = 8;
+    private static final int MAX_DENSE_SPAN = 1 << 28;
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     private long[] keys = new long[16];
@@ -59,6 +64,9 @@ public final class LongIndex {
 
     public void idsOf(long[] input, int count, int[] ids) {
         lookups += count;
+        if (size == 0 && count >= LARGE_BATCH) {
+            coverIfDense(input, count);
+        }
         int position = 0;
         while (position < count) {
             position = direct ? probeDirect(input, position, count, ids) : probeHashed(input, position, count, ids);
@@ -88,6 +96,15 @@ public final class LongIndex {
         }
         if (size > 0) {
             rebuild();
+        }
+    }
+
+    private void coverIfDense(long[] input, int count) {
+        LongSummaryStatistics extremes = Arrays.stream(input, 0, count).summaryStatistics();
+        long span = extremes.getMax() - extremes.getMin();
+        if (span >= 0 && span < Math.min(count * DENSE_SLOTS_PER_KEY, MAX_DENSE_SPAN)) {
+            base = extremes.getMin();
+            slots = new int[(int) span + 1];
         }
     }
 

@@ -1,10 +1,12 @@
 package io.serac.aggregate.lookup;
 
 import static io.trino.spi.type.BigintType.BIGINT;
+import static io.trino.spi.type.IntegerType.INTEGER;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Streams;
 import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import io.serac.aggregate.group.Grouper;
 import io.serac.aggregate.summary.GroupTable;
 import io.serac.expression.value.NativeValues;
@@ -39,6 +41,11 @@ public final class LookupTableBuilder {
     private final List<Type> columnTypes;
     private final LongConsumer reserve;
     private final Grouper keys;
+    // A lone integer key is numbered at the end, all at once, so that dense keys need no hashing. A semi join's keys
+    // may
+    // repeat without limit, and are not kept.
+    private final boolean defersKeys;
+    private final List<long[]> deferredKeys = new ArrayList<>();
     private final List<int[]> keyIds = new ArrayList<>();
     private final List<EncodedColumn> columns;
     private int rowCount;
@@ -62,6 +69,7 @@ public final class LookupTableBuilder {
         this.columnTypes = List.copyOf(columnTypes);
         this.reserve = reserve;
         keys = new Grouper(keyTypes);
+        defersKeys = kind != LookupKind.SEMI && (keyTypes.equals(List.of(BIGINT)) || keyTypes.equals(List.of(INTEGER)));
         // Floating-point values are told apart by their bits, so that each zero keeps its sign.
         columns = columnTypes.stream()
                 .map(type -> new EncodedColumn(
@@ -78,10 +86,12 @@ public final class LookupTableBuilder {
         List<Vector> selected =
                 vectors.stream().map(vector -> vector.select(kept)).toList();
         reserve.accept(Grouper.maxBytesToAdd(selected, kept.size()));
-        int[] ids =
-                keys.group(selected.subList(0, keyTypes.size()), kept.size()).ids();
+        if (defersKeys) {
+            deferredKeys.add(Arrays.copyOf(((LongVector) Vectors.flatten(selected.getFirst())).values(), kept.size()));
+        } else {
+            numberKeys(selected.subList(0, keyTypes.size()), kept.size());
+        }
         if (kind != LookupKind.SEMI) {
-            keyIds.add(Arrays.copyOf(ids, kept.size()));
             rowCount = Math.addExact(rowCount, kept.size());
         }
         for (int column = 0; column < columns.size(); column++) {
@@ -92,6 +102,7 @@ public final class LookupTableBuilder {
     /** The bytes held, and room to grow. */
     public long reservedBytes() {
         long bytes = keys.retainedBytes() + (long) rowCount * Integer.BYTES * (1 + columns.size());
+        bytes += deferredKeys.isEmpty() ? 0 : (long) rowCount * Long.BYTES;
         for (EncodedColumn column : columns) {
             bytes += column.values().retainedBytes();
         }
@@ -99,6 +110,13 @@ public final class LookupTableBuilder {
     }
 
     public LookupTable build() {
+        if (!deferredKeys.isEmpty()) {
+            List<Vector> all =
+                    List.of(new LongVector(Longs.concat(deferredKeys.toArray(long[][]::new)), null, rowCount));
+            reserve.accept(Grouper.maxBytesToAdd(all, rowCount));
+            deferredKeys.clear();
+            numberKeys(all, rowCount);
+        }
         Fingerprint fingerprint = new Fingerprint();
         int keyCount = keys.size();
         List<Vector> keyValues = keys.keys();
@@ -129,6 +147,13 @@ public final class LookupTableBuilder {
                 rowLists,
                 encoded,
                 fingerprint.finish());
+    }
+
+    private void numberKeys(List<Vector> values, int rows) {
+        int[] ids = keys.group(values, rows).ids();
+        if (kind != LookupKind.SEMI) {
+            keyIds.add(Arrays.copyOf(ids, rows));
+        }
     }
 
     private Selection withoutNullKeys(List<Vector> vectors, int rows) {

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.serac.vector.ConstantVector;
 import io.serac.vector.Dictionary;
 import io.serac.vector.DictionaryVector;
+import io.serac.vector.LongVector;
 import io.serac.vector.Vector;
 import io.serac.vector.Vectors;
 import io.trino.spi.block.BlockBuilder;
@@ -74,6 +75,31 @@ class TestGrouper {
                             .toList())
                     .as("seed %s", seed)
                     .isEqualTo(List.copyOf(expected.keySet()));
+        }
+    }
+
+    @Test
+    void aLargeFirstBatchIsNumberedLikeAnyOther() {
+        int rows = 100_000;
+        for (long first : new long[] {Long.MIN_VALUE, -rows, Long.MAX_VALUE - 4L * rows}) {
+            for (long step : new long[] {1, 3, Long.MAX_VALUE / rows * 2}) {
+                Random random = new Random(first ^ step);
+                Grouper grouper = new Grouper(List.of(BIGINT));
+                Map<Long, Integer> expected = new LinkedHashMap<>();
+                // The second batch reaches beyond the range of the first.
+                for (int distinct : new int[] {rows, 2 * rows}) {
+                    long[] values = random.longs(rows, 0, distinct)
+                            .map(n -> first + n * step)
+                            .toArray();
+                    int[] ids = grouper.group(List.of(new LongVector(values, null, rows)), rows)
+                            .ids();
+                    assertThat(Arrays.copyOf(ids, rows))
+                            .as("from %s by %s", first, step)
+                            .isEqualTo(Arrays.stream(values)
+                                    .mapToInt(value -> expected.computeIfAbsent(value, _ -> expected.size()))
+                                    .toArray());
+                }
+            }
         }
     }
 
