@@ -19,11 +19,17 @@ import java.util.stream.Stream;
  *
  * @param lookup the index of the join among the scan's
  * @param maxKeys how many different keys the rows can have after the join, or {@link Long#MAX_VALUE}
+ * @param expectedKeys an estimate of the same, which allows for the dimension's filter
  * @param distinctValues by field id, an estimate for each column that the join adds
  * @param bounds by field id, what those columns' values are certain to lie in
  */
 public record InLookup(
-        int lookup, List<Expression> keys, long maxKeys, Map<Integer, Long> distinctValues, Map<Integer, Domain> bounds)
+        int lookup,
+        List<Expression> keys,
+        long maxKeys,
+        long expectedKeys,
+        Map<Integer, Long> distinctValues,
+        Map<Integer, Domain> bounds)
         implements Expression {
     private static final int MAX_COLUMNS = 1 << 16;
 
@@ -57,6 +63,21 @@ public record InLookup(
         return conjuncts.stream().filter(InLookup.class::isInstance).map(InLookup.class::cast);
     }
 
+    /** The filter as if each join had just the keys that are expected of it. Only for estimates. */
+    public static List<Expression> withExpectedKeys(List<Expression> conjuncts) {
+        return conjuncts.stream()
+                .map(conjunct -> conjunct instanceof InLookup join
+                        ? new InLookup(
+                                join.lookup,
+                                join.keys,
+                                join.expectedKeys,
+                                join.expectedKeys,
+                                join.distinctValues,
+                                join.bounds)
+                        : conjunct)
+                .toList();
+    }
+
     /** The ranges of a table's columns, and of those that the filter's joins add. */
     public static Ranges withBounds(List<Expression> conjuncts, Ranges ofTable) {
         return fieldId -> !isLookedUp(fieldId)
@@ -82,7 +103,7 @@ public record InLookup(
 
     @Override
     public Expression withArguments(List<Expression> replacements) {
-        return new InLookup(lookup, replacements, maxKeys, distinctValues, bounds);
+        return new InLookup(lookup, replacements, maxKeys, expectedKeys, distinctValues, bounds);
     }
 
     @Override

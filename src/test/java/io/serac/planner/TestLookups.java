@@ -6,6 +6,8 @@ import io.serac.metrics.Counter;
 import io.serac.testing.QueryCounters;
 import io.trino.testing.QueryRunner.MaterializedResultWithPlan;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -146,6 +148,19 @@ final class TestLookups {
     }
 
     @Test
+    void testTheEngineIsToldWhatADimensionsFilterLeaves() {
+        queries.execute(
+                "CREATE TABLE visits AS SELECT a page, b % 10 + a * 10 visitor FROM UNNEST(sequence(0, 399)) x(a), UNNEST(sequence(0, 199)) y(b)");
+        queries.execute("CREATE TABLE pages AS SELECT page, page % 100 topic FROM UNNEST(sequence(0, 399)) t(page)");
+        String chart =
+                "SELECT visitor, count(*) FROM visits %s JOIN (SELECT page FROM pages WHERE topic = 7) USING (page) GROUP BY 1";
+        assertLookups(1, chart.formatted("INNER"));
+        // Four pages have 800 rows. A left join keeps all 4,000 visitors.
+        assertThat(estimatedRowsOfLookupScan(chart.formatted("INNER"))).isBetween(40L, 1600L);
+        assertThat(estimatedRowsOfLookupScan(chart.formatted("LEFT"))).isGreaterThan(3000L);
+    }
+
+    @Test
     void testOneKeyWithMoreMatchesThanABatch() {
         queries.execute(
                 "CREATE TABLE crowd_facts AS SELECT n % 20000 k, n % 3 g FROM (SELECT a * 1000 + b n FROM UNNEST(sequence(0, 39)) x(a), UNNEST(sequence(0, 999)) y(b))");
@@ -166,6 +181,14 @@ final class TestLookups {
                 queries,
                 "SELECT region, count(*) FROM facts f LEFT JOIN stores s ON f.store = s.store AND size > quantity GROUP BY 1",
                 "outer join with a condition");
+    }
+
+    private long estimatedRowsOfLookupScan(String sql) {
+        String plan = queries.explain(sql);
+        Matcher estimate =
+                Pattern.compile("(?s) lookup=\\[.*?Estimates: \\{rows: (\\d+)").matcher(plan);
+        assertThat(estimate.find()).as(plan).isTrue();
+        return Long.parseLong(estimate.group(1));
     }
 
     private void assertLookups(int count, String sql) {

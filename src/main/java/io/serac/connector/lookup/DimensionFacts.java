@@ -55,6 +55,11 @@ final class DimensionFacts {
     }
 
     /** An estimate. */
+    long keyCount(List<Expression> keys) {
+        return (long) Math.ceil(aggregation.isPresent() ? rows : Math.min(groups(keys), rows));
+    }
+
+    /** An estimate. */
     long distinctValues(Expression column) {
         Optional<Expression> overRows = aggregation.isEmpty()
                 ? Optional.of(column)

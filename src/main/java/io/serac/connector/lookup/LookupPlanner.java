@@ -190,8 +190,10 @@ public final class LookupPlanner {
         long maxKeys = request.kind() == LookupKind.LEFT
                 ? Long.MAX_VALUE
                 : dimension.spec().topN().map(TopN::count).orElse(Long.MAX_VALUE);
+        long expectedKeys =
+                request.kind() == LookupKind.LEFT ? Long.MAX_VALUE : facts.keyCount(request.dimensionKeys());
         List<Expression> filter = new ArrayList<>(fact.spec().filter());
-        filter.add(new InLookup(index, request.keys(), maxKeys, distinctValues, bounds));
+        filter.add(new InLookup(index, request.keys(), maxKeys, expectedKeys, distinctValues, bounds));
         return new Planned(fact.withSpec(fact.spec().withFilter(filter)).withLookup(lookup), added);
     }
 

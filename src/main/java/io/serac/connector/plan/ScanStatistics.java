@@ -6,6 +6,7 @@ import io.serac.connector.handle.SeracTableHandle;
 import io.serac.connector.session.SessionSettings;
 import io.serac.expression.Column;
 import io.serac.expression.Expression;
+import io.serac.expression.InLookup;
 import io.serac.plan.ColumnEstimate;
 import io.serac.plan.Estimates;
 import io.serac.plan.Estimator;
@@ -76,8 +77,9 @@ public final class ScanStatistics {
         if (keys.isEmpty()) {
             return TableStatistics.builder().setRowCount(Estimate.of(1)).build();
         }
-        Estimates estimates =
-                estimator.estimate(table.snapshot(), table.spec().filter(), keys, SessionSettings.planOptions(session));
+        // Joins above the scan are ordered by what its look-ups are expected to leave.
+        List<Expression> filter = InLookup.withExpectedKeys(table.spec().filter());
+        Estimates estimates = estimator.estimate(table.snapshot(), filter, keys, SessionSettings.planOptions(session));
         double groups = Math.min(
                 keys.stream().mapToDouble(estimates::groups).reduce(1, (left, right) -> left * right),
                 Math.min(estimates.rows(), table.spec().topN().map(TopN::count).orElse(Long.MAX_VALUE)));
