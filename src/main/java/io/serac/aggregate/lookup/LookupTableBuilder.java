@@ -41,9 +41,8 @@ public final class LookupTableBuilder {
     private final List<Type> columnTypes;
     private final LongConsumer reserve;
     private final Grouper keys;
-    // A lone integer key is numbered at the end, all at once, so that dense keys need no hashing. A semi join's keys
-    // may
-    // repeat without limit, and are not kept.
+    // A lone integer key is numbered at the end, all at once, so that dense keys need no hashing.
+    // A semi join's keys may repeat without limit, and are not kept.
     private final boolean defersKeys;
     private final List<long[]> deferredKeys = new ArrayList<>();
     private final List<int[]> keyIds = new ArrayList<>();
